@@ -1,0 +1,3 @@
+pub mod bundled;
+pub mod google;
+pub mod lint;

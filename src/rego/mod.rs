@@ -1,0 +1,1 @@
+pub const STACK_BYTES: usize = 256 << 20;

@@ -1,0 +1,4 @@
+pub mod explain;
+pub mod record;
+pub mod revalidate;
+pub mod testing;

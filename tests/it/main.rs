@@ -1,0 +1,25 @@
+//! Tests of the real binary, in one executable so that they link once.
+
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod bundled;
+mod check;
+mod common;
+mod config;
+mod conformance;
+mod conftest;
+mod corpus;
+mod databricks;
+mod eval;
+mod explain;
+mod formats;
+mod google;
+mod inference;
+mod limits;
+mod plans;
+mod policy_tests;
+mod revalidate;
+mod semantics;
+mod show;
+mod soundness;
+mod tutorial;
