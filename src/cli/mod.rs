@@ -1,6 +1,7 @@
 //! The command line: one file per command, and the one place where an outcome becomes an exit status.
 
 mod assets;
+mod capabilities;
 mod check;
 mod completions;
 mod conftest;
@@ -61,6 +62,8 @@ enum Command {
     Assets(Box<assets::Args>),
     /// Accept conftest's command line
     Conftest(Box<conftest::Args>),
+    /// Print the capabilities file for regal, `opa check` and editors
+    Capabilities(Box<capabilities::Args>),
     /// Print shell completions or the manual page
     Completions(Box<completions::Args>),
 }
@@ -101,6 +104,7 @@ fn dispatch(command: Command) -> miette::Result<Status> {
         Command::Rules(args) => rules::run(*args),
         Command::Assets(args) => assets::run(*args),
         Command::Conftest(args) => conftest::run(*args),
+        Command::Capabilities(args) => capabilities::run(*args),
         Command::Completions(args) => completions::run(*args),
     }
 }

@@ -1,0 +1,146 @@
+//! Containers whose members are not all certain.
+
+use super::{Causes, Orderings, Truth, Types, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Sure,
+    Possible(Causes),
+    /// Any number of members that fit this one's description, or none. It makes a container open.
+    Many(Causes),
+}
+
+impl Presence {
+    pub fn unless(doubt: Option<Causes>) -> Presence {
+        doubt.map_or(Presence::Sure, Presence::Possible)
+    }
+
+    pub fn doubt(&self) -> Option<&Causes> {
+        match self {
+            Presence::Sure => None,
+            Presence::Possible(causes) | Presence::Many(causes) => Some(causes),
+        }
+    }
+
+    pub fn truth(&self) -> Truth {
+        Truth::unless(self.doubt().cloned())
+    }
+
+    pub fn is_sure(&self) -> bool {
+        matches!(self, Presence::Sure)
+    }
+
+    pub fn is_many(&self) -> bool {
+        matches!(self, Presence::Many(_))
+    }
+
+    /// The presence of a member that is kept only where `condition` holds.
+    pub fn provided(&self, condition: Truth) -> Option<Presence> {
+        match (self.truth().and(condition), self) {
+            (Truth::No, _) => None,
+            (Truth::Yes, _) => Some(Presence::Sure),
+            (Truth::Maybe(causes), Presence::Many(_)) => Some(Presence::Many(causes)),
+            (Truth::Maybe(causes), _) => Some(Presence::Possible(causes)),
+        }
+    }
+}
+
+/// In a set the key is the value. In an array the key is `null`.
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub key: Value,
+    pub value: Value,
+    pub presence: Presence,
+}
+
+/// Built by a [`super::Collector`]. The members of a set or an object are sorted by key, and no two keys are identical.
+#[derive(Debug)]
+pub struct Partial {
+    kind: Types,
+    members: Vec<Member>,
+    ordered: bool,
+    /// The members whose keys have holes.
+    loose: Vec<usize>,
+    /// How many members at the start are sure.
+    settled: usize,
+}
+
+impl Partial {
+    /// How many members are compared pair by pair to show that they are distinct.
+    const MAX_PAIRWISE: usize = 200;
+
+    pub(super) fn array(members: Vec<Member>, ordered: bool) -> Partial {
+        let settled = members.iter().take_while(|member| member.presence.is_sure()).count();
+        Partial { kind: Types::ARRAY, members, ordered, loose: Vec::new(), settled }
+    }
+
+    pub(super) fn keyed(kind: Types, members: Vec<Member>) -> Partial {
+        let loose: Vec<usize> = (0..members.len()).filter(|at| members[*at].key.has_holes()).collect();
+        let ordered = loose.is_empty()
+            || !members.iter().any(|member| member.presence.is_many())
+                && members.windows(2).all(|pair| pair[0].key.orderings(&pair[1].key) == Orderings::LESS);
+        Partial { kind, members, ordered, loose, settled: 0 }
+    }
+
+    /// `ARRAY`, `OBJECT` or `SET`.
+    pub fn kind(&self) -> Types {
+        self.kind
+    }
+
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// Whether the members that a completion has come in this order.
+    pub fn is_ordered(&self) -> bool {
+        self.ordered
+    }
+
+    /// How many members at the start of an ordered array keep their indexes in every completion.
+    pub(super) fn settled(&self) -> usize {
+        self.settled
+    }
+
+    pub(super) fn instance(&self) -> Partial {
+        let renew =
+            |m: &Member| Member { key: m.key.instance(), value: m.value.instance(), presence: m.presence.clone() };
+        Partial { members: self.members.iter().map(renew).collect(), loose: self.loose.clone(), ..*self }
+    }
+
+    /// The least and the most members that a completion has.
+    pub fn length(&self) -> (usize, Option<usize>) {
+        let most = (!self.members.iter().any(|member| member.presence.is_many())).then_some(self.members.len());
+        let sure = self.members.iter().filter(|member| member.presence.is_sure());
+        if self.kind == Types::ARRAY || self.ordered {
+            return (sure.count(), most);
+        }
+        let (loose, mut distinct): (Vec<&Value>, Vec<&Value>) = sure.map(|m| &m.key).partition(|key| key.has_holes());
+        for key in loose.into_iter().take(Self::MAX_PAIRWISE) {
+            if distinct.iter().all(|other| other.equals(key).is_no()) {
+                distinct.push(key);
+            }
+        }
+        (distinct.len(), most)
+    }
+
+    /// The member of a set or an object whose key is identical to `key`.
+    pub(super) fn exactly(&self, key: &Value) -> Option<&Member> {
+        let at = self.members.binary_search_by(|member| member.key.cmp(key)).ok()?;
+        key.is_identified().then(|| &self.members[at])
+    }
+
+    /// The members of a set or an object whose keys may equal `key` without being identical to it.
+    pub(super) fn near<'a>(&'a self, key: &'a Value) -> impl Iterator<Item = &'a Member> {
+        let (span, loose): (&[Member], &[usize]) = if self.ordered && !self.loose.is_empty() {
+            let start = self.members.partition_point(|member| member.key.orderings(key) == Orderings::LESS);
+            let rest = &self.members[start..];
+            (&rest[..rest.partition_point(|member| member.key.orderings(key) != Orderings::GREATER)], &[])
+        } else if key.has_holes() {
+            (&self.members, &[])
+        } else {
+            (&[], &self.loose)
+        };
+        let candidates = span.iter().chain(loose.iter().map(|at| &self.members[*at]));
+        candidates.filter(move |member| !member.key.is_identical(key))
+    }
+}
