@@ -1,0 +1,44 @@
+package builtin.aws_test
+
+import data.builtin.testing
+
+test_ebs_unencrypted if testing.expect("aws-ebs-unencrypted", ["aws_ebs_volume"], {
+	"pass": [{"encrypted": true}],
+	"fail": [{"encrypted": false}, {"encrypted": null}],
+	"indeterminate": [{"encrypted": unknown}],
+})
+
+test_instance_root_unencrypted if testing.expect("aws-instance-root-unencrypted", ["aws_instance"], {
+	"pass": [{"root_block_device": [{"encrypted": true}]}],
+	"fail": [{"root_block_device": [{"encrypted": false}]}, {"root_block_device": []}],
+	"indeterminate": [{"root_block_device": unknown}],
+})
+
+test_instance_imdsv1 if testing.expect("aws-instance-imdsv1", ["aws_instance", "aws_launch_template"], {
+	"pass": [
+		{"metadata_options": [{"http_tokens": "required"}]},
+		{"metadata_options": [{"http_endpoint": "disabled"}]},
+	],
+	"fail": [{"metadata_options": [{"http_tokens": "optional", "http_endpoint": "enabled"}]}, {"metadata_options": []}],
+	"indeterminate": [{"metadata_options": [{"http_tokens": unknown}]}],
+})
+
+test_efs_unencrypted if testing.expect("aws-efs-unencrypted", ["aws_efs_file_system"], {
+	"pass": [{"encrypted": true}],
+	"fail": [{"encrypted": false}],
+	"indeterminate": [{"encrypted": unknown}],
+})
+
+test_eks_public_endpoint if testing.expect("aws-eks-public-endpoint", ["aws_eks_cluster"], {
+	"pass": [_endpoint(false, unknown), _endpoint(true, ["192.0.2.0/24"])],
+	"fail": [_endpoint(true, ["192.0.2.0/24", "0.0.0.0/0"]), _endpoint(true, null), _endpoint(true, [])],
+	"indeterminate": [_endpoint(true, unknown)],
+})
+
+test_lambda_public_url if testing.expect("aws-lambda-public-url", ["aws_lambda_function_url"], {
+	"pass": [{"authorization_type": "AWS_IAM"}],
+	"fail": [{"authorization_type": "NONE"}],
+	"indeterminate": [{"authorization_type": unknown}],
+})
+
+_endpoint(public, cidrs) := {"vpc_config": [{"endpoint_public_access": public, "public_access_cidrs": cidrs}]}

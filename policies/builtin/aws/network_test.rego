@@ -1,0 +1,55 @@
+package builtin.aws_test
+
+import data.builtin.testing
+
+test_open_admin_port_inline if testing.expect(
+	"aws-open-admin-port",
+	["aws_security_group", "aws_default_security_group"],
+	{
+		"pass": [
+			{"ingress": [_ports("tcp", 443, 443, unknown)]},
+			{"ingress": [_ports("tcp", 22, 22, ["10.0.0.0/8"])]},
+			{"ingress": [_ports("icmp", 0, 255, ["0.0.0.0/0"])]},
+		],
+		"fail": [
+			{"ingress": [_ports("TCP", 0, 1024, [unknown, "0.0.0.0/0"])]},
+			{"ingress": [{"protocol": "-1", "from_port": 0, "to_port": 0, "ipv6_cidr_blocks": ["::/0"]}]},
+		],
+		"indeterminate": [{"ingress": unknown}, {"ingress": [_ports("tcp", 22, 22, unknown)]}],
+	},
+)
+
+test_open_admin_port_classic_rule if testing.expect("aws-open-admin-port", ["aws_security_group_rule"], {
+	"pass": [_classic("egress", ["0.0.0.0/0"]), _classic("ingress", null)],
+	"fail": [_classic("ingress", ["0.0.0.0/0"])],
+	"indeterminate": [_classic("ingress", [unknown])],
+})
+
+test_open_admin_port_vpc_rule if testing.expect("aws-open-admin-port", ["aws_vpc_security_group_ingress_rule"], {
+	"pass": [{"ip_protocol": "tcp", "from_port": 80, "to_port": 80, "cidr_ipv4": "0.0.0.0/0"}],
+	"fail": [{"ip_protocol": "-1", "from_port": null, "to_port": null, "cidr_ipv4": null, "cidr_ipv6": "::/0"}],
+	"indeterminate": [{"ip_protocol": "6", "from_port": 5432, "to_port": 5432, "cidr_ipv4": unknown}],
+})
+
+test_listener_plain_http if testing.expect("aws-listener-plain-http", ["aws_lb_listener", "aws_alb_listener"], {
+	"pass": [{"protocol": "HTTPS"}, {"protocol": "HTTP", "default_action": [{"redirect": [{"protocol": "HTTPS"}]}]}],
+	"fail": [{"protocol": "HTTP", "default_action": [{"redirect": []}]}],
+	"indeterminate": [{"protocol": unknown}],
+})
+
+test_vpc_no_flow_logs if testing.expect("aws-vpc-no-flow-logs", ["aws_vpc"], {
+	"pass": [_logged("vpc-1", "vpc-1"), _logged(unknown, unknown)],
+	"fail": [{"id": unknown}, _logged("vpc-1", "vpc-2"), _logged(unknown, null)],
+	"indeterminate": [_logged(unknown, testing.other_unknown)],
+})
+
+_ports(protocol, first, last, cidrs) := {
+	"protocol": protocol,
+	"from_port": first,
+	"to_port": last,
+	"cidr_blocks": cidrs,
+}
+
+_classic(type, cidrs) := {"type": type, "protocol": "tcp", "from_port": 3389, "to_port": 3389, "cidr_blocks": cidrs}
+
+_logged(vpc, logged) := [testing.created("aws_vpc", {"id": vpc}), testing.created("aws_flow_log", {"vpc_id": logged})]

@@ -1,0 +1,189 @@
+package builtin.aws
+
+import data.builtin.lib
+
+# METADATA
+# title: S3 buckets have a public access block
+# related_resources:
+# - https://docs.aws.amazon.com/AmazonS3/latest/userguide/access-control-block-public-access.html
+# custom:
+#   id: aws-s3-no-public-access-block
+#   severity: medium
+#   remedy: Add an aws_s3_bucket_public_access_block for the bucket, with all four settings true.
+deny_s3_no_public_access_block contains lib.finding(bucket, "has no public access block") if {
+	not _account_blocks_public_access
+	some bucket in lib.resources("aws_s3_bucket")
+	not _configured(bucket, "aws_s3_bucket_public_access_block")
+}
+
+# METADATA
+# title: S3 public access blocks have every setting on
+# related_resources:
+# - https://docs.aws.amazon.com/AmazonS3/latest/userguide/access-control-block-public-access.html
+# custom:
+#   id: aws-s3-weak-public-access-block
+#   severity: high
+#   remedy: Set block_public_acls, block_public_policy, ignore_public_acls and restrict_public_buckets to true.
+deny_s3_weak_public_access_block contains lib.finding(block, "leaves some public access possible") if {
+	some block in lib.resources_in(["aws_s3_bucket_public_access_block", "aws_s3_account_public_access_block"])
+	not _blocks_everything(block)
+}
+
+# METADATA
+# title: S3 ACLs grant nothing to the public
+# related_resources:
+# - https://docs.aws.amazon.com/AmazonS3/latest/userguide/acl-overview.html
+# custom:
+#   id: aws-s3-public-acl
+#   severity: critical
+#   remedy: Use the private ACL, and grant access to named principals in a bucket policy.
+deny_s3_public_acl contains lib.finding(resource, "has an ACL that is open to the public") if {
+	some resource in lib.resources_in(["aws_s3_bucket_acl", "aws_s3_bucket"])
+	_has_public_acl(resource)
+	not _shielded(resource)
+}
+
+# METADATA
+# title: S3 bucket policies do not allow everyone
+# related_resources:
+# - https://docs.aws.amazon.com/AmazonS3/latest/userguide/bucket-policies.html
+# custom:
+#   id: aws-s3-public-policy
+#   severity: critical
+#   remedy: Name the principals, or add a Condition that limits who they can be.
+deny_s3_public_policy contains lib.finding(resource, "has a policy that allows any principal") if {
+	some resource in lib.resources_in(["aws_s3_bucket_policy", "aws_s3_bucket"])
+	_allows_everyone(resource.change.after.policy)
+	not _shielded(resource)
+}
+
+# METADATA
+# title: S3 buckets are encrypted with a KMS key
+# related_resources:
+# - https://docs.aws.amazon.com/AmazonS3/latest/userguide/UsingKMSEncryption.html
+# custom:
+#   id: aws-s3-no-kms
+#   severity: low
+#   remedy: >-
+#     Add an aws_s3_bucket_server_side_encryption_configuration with sse_algorithm = "aws:kms" and a
+#     kms_master_key_id.
+deny_s3_no_kms contains lib.finding(bucket, "is not encrypted with a KMS key that you name") if {
+	some bucket in lib.resources("aws_s3_bucket")
+	not _encrypted_with_kms(bucket)
+}
+
+# METADATA
+# title: S3 buckets keep earlier versions of objects
+# related_resources:
+# - https://docs.aws.amazon.com/AmazonS3/latest/userguide/Versioning.html
+# custom:
+#   id: aws-s3-unversioned
+#   severity: medium
+#   remedy: Add an aws_s3_bucket_versioning for the bucket, with status = "Enabled".
+deny_s3_unversioned contains lib.finding(bucket, "does not have versioning enabled") if {
+	some bucket in lib.resources("aws_s3_bucket")
+	not _versioned(bucket)
+}
+
+# METADATA
+# title: S3 buckets log access
+# related_resources:
+# - https://docs.aws.amazon.com/AmazonS3/latest/userguide/ServerLogs.html
+# custom:
+#   id: aws-s3-no-access-logs
+#   severity: low
+#   remedy: Add an aws_s3_bucket_logging for the bucket.
+deny_s3_no_access_logs contains lib.finding(bucket, "does not log access") if {
+	some bucket in lib.resources("aws_s3_bucket")
+	not _logged(bucket)
+}
+
+# A bucket's id is its name, so this joins `bucket = x.id` and `bucket = x.bucket` alike.
+_settings_of(bucket, type) := [setting |
+	some setting in lib.resources(type)
+	setting.change.after.bucket == bucket.change.after.bucket
+]
+
+_configured(bucket, type) if count(_settings_of(bucket, type)) > 0
+
+_blocks_everything(block) if {
+	block.change.after.block_public_acls == true
+	block.change.after.block_public_policy == true
+	block.change.after.ignore_public_acls == true
+	block.change.after.restrict_public_buckets == true
+}
+
+_account_blocks_public_access if {
+	some block in lib.resources("aws_s3_account_public_access_block")
+	_blocks_everything(block)
+}
+
+# The deprecated `acl`, `grant` and `policy` of a new bucket are unknown. A full block makes them harmless.
+_shielded(resource) if {
+	resource.type == "aws_s3_bucket"
+	_account_blocks_public_access
+}
+
+_shielded(resource) if {
+	resource.type == "aws_s3_bucket"
+	some block in _settings_of(resource, "aws_s3_bucket_public_access_block")
+	_blocks_everything(block)
+}
+
+_public_groups := {
+	"http://acs.amazonaws.com/groups/global/AllUsers",
+	"http://acs.amazonaws.com/groups/global/AuthenticatedUsers",
+}
+
+_has_public_acl(resource) if resource.change.after.acl in {"public-read", "public-read-write", "authenticated-read"}
+
+_has_public_acl(resource) if {
+	some grant in resource.change.after.grant
+	grant.uri in _public_groups
+}
+
+# With a canned ACL the provider fills in `access_control_policy`, which then says nothing new.
+_has_public_acl(resource) if {
+	not lib.has_text(resource, "acl")
+	resource.change.after.access_control_policy[_].grant[_].grantee[_].uri in _public_groups
+}
+
+_encrypted_with_kms(bucket) if {
+	some setting in _settings_of(bucket, "aws_s3_bucket_server_side_encryption_configuration")
+	_names_kms_key(setting.change.after)
+}
+
+# A bucket's own deprecated blocks echo the last refresh, so they count only where no separate resource overrides them.
+_encrypted_with_kms(bucket) if {
+	not _configured(bucket, "aws_s3_bucket_server_side_encryption_configuration")
+	some setting in bucket.change.after.server_side_encryption_configuration
+	_names_kms_key(setting)
+}
+
+_names_kms_key(setting) if {
+	some rule in setting.rule
+	some encryption in rule.apply_server_side_encryption_by_default
+	encryption.sse_algorithm in {"aws:kms", "aws:kms:dsse"}
+	is_string(encryption.kms_master_key_id)
+	encryption.kms_master_key_id != ""
+}
+
+_versioned(bucket) if {
+	some setting in _settings_of(bucket, "aws_s3_bucket_versioning")
+	setting.change.after.versioning_configuration[0].status == "Enabled"
+}
+
+_versioned(bucket) if {
+	not _configured(bucket, "aws_s3_bucket_versioning")
+	bucket.change.after.versioning[0].enabled == true
+}
+
+_logged(bucket) if _configured(bucket, "aws_s3_bucket_logging")
+
+_logged(bucket) if lib.has_text(bucket, ["logging", 0, "target_bucket"])
+
+# The bucket that receives the logs would otherwise need a log of its own, and so on for ever.
+_logged(bucket) if {
+	some setting in lib.resources("aws_s3_bucket_logging")
+	setting.change.after.target_bucket == bucket.change.after.bucket
+}

@@ -1,0 +1,112 @@
+package builtin.aws_test
+
+import data.builtin.testing
+
+_all_on := {
+	"block_public_acls": true,
+	"block_public_policy": true,
+	"ignore_public_acls": true,
+	"restrict_public_buckets": true,
+}
+
+_everyone := "http://acs.amazonaws.com/groups/global/AllUsers"
+
+_logs := testing.created("aws_s3_bucket", {"bucket": "logs"})
+
+_account_block := testing.created("aws_s3_account_public_access_block", _all_on)
+
+_block(bucket) := testing.created("aws_s3_bucket_public_access_block", object.union(_all_on, {"bucket": bucket}))
+
+_encryption(algorithm, key) := [{"apply_server_side_encryption_by_default": [{
+	"sse_algorithm": algorithm,
+	"kms_master_key_id": key,
+}]}]
+
+_encrypts(algorithm, key) := testing.created(
+	"aws_s3_bucket_server_side_encryption_configuration",
+	{"bucket": "logs", "rule": _encryption(algorithm, key)},
+)
+
+_versions(status) := testing.created(
+	"aws_s3_bucket_versioning",
+	{"bucket": "logs", "versioning_configuration": [{"status": status}]},
+)
+
+_logging(bucket, target) := testing.created("aws_s3_bucket_logging", {"bucket": bucket, "target_bucket": target})
+
+test_s3_no_public_access_block if testing.expect("aws-s3-no-public-access-block", ["aws_s3_bucket"], {
+	"pass": [
+		[_logs, _block("logs")],
+		[_logs, _account_block],
+		[testing.created("aws_s3_bucket", {"bucket": unknown}), _block(unknown)],
+		[testing.changed("aws_s3_bucket", ["delete"], {"bucket": "logs"}, null)],
+		[object.union(_logs, {"mode": "data"})],
+	],
+	"fail": [[_logs], [_logs, _block("other")]],
+	"indeterminate": [
+		[_logs, _block(unknown)],
+		[testing.created("aws_s3_bucket", {"bucket": unknown}), _block(testing.other_unknown)],
+	],
+})
+
+test_s3_weak_public_access_block if testing.expect(
+	"aws-s3-weak-public-access-block",
+	["aws_s3_bucket_public_access_block", "aws_s3_account_public_access_block"],
+	{
+		"pass": [_all_on],
+		"fail": [object.union(_all_on, {setting: false}) | some setting in object.keys(_all_on)],
+		"indeterminate": [object.union(_all_on, {"block_public_acls": unknown})],
+	},
+)
+
+test_s3_public_acl if testing.expect("aws-s3-public-acl", ["aws_s3_bucket_acl"], {
+	"pass": [{"acl": "private", "access_control_policy": unknown}],
+	"fail": [
+		{"acl": "public-read"},
+		{"acl": null, "access_control_policy": [{"grant": [{"grantee": [{"uri": _everyone}]}]}]},
+	],
+	"indeterminate": [{"acl": unknown}],
+})
+
+test_s3_public_acl_on_the_bucket if testing.expect("aws-s3-public-acl", ["aws_s3_bucket"], {
+	"pass": [
+		[testing.created("aws_s3_bucket", {"bucket": "logs", "acl": unknown}), _block("logs")],
+		[testing.created("aws_s3_bucket", {"acl": "public-read"}), _account_block],
+	],
+	"fail": [{"acl": "authenticated-read"}, {"grant": [{"uri": _everyone}]}],
+	"indeterminate": [{"acl": unknown}],
+})
+
+test_s3_public_policy if testing.expect("aws-s3-public-policy", ["aws_s3_bucket_policy", "aws_s3_bucket"], {
+	"pass": [{"policy": ""}, {"policy": _policy({"Effect": "Deny", "Principal": "*"})}],
+	"fail": [{"policy": _policy({"Effect": "Allow", "Principal": "*"})}],
+	"indeterminate": [{"policy": unknown}],
+})
+
+test_s3_no_kms if testing.expect("aws-s3-no-kms", ["aws_s3_bucket"], {
+	"pass": [
+		[_logs, _encrypts("aws:kms", "key")],
+		{"server_side_encryption_configuration": [{"rule": _encryption("aws:kms", "key")}]},
+	],
+	"fail": [[_logs], [_logs, _encrypts("AES256", unknown)], [_logs, _encrypts("aws:kms", "")]],
+	"indeterminate": [[_logs, _encrypts("aws:kms", unknown)]],
+})
+
+test_s3_unversioned if testing.expect("aws-s3-unversioned", ["aws_s3_bucket"], {
+	"pass": [[_logs, _versions("Enabled")], {"versioning": [{"enabled": true}]}],
+	"fail": [
+		{"versioning": [{"enabled": false}]},
+		[testing.created("aws_s3_bucket", {"bucket": "logs", "versioning": [{"enabled": true}]}), _versions("Suspended")],
+	],
+	"indeterminate": [{"versioning": unknown}, [_logs, _versions(unknown)]],
+})
+
+test_s3_no_access_logs if testing.expect("aws-s3-no-access-logs", ["aws_s3_bucket"], {
+	"pass": [
+		[_logs, _logging("logs", "audit")],
+		[_logs, _logging("site", "logs")],
+		{"logging": [{"target_bucket": "audit"}]},
+	],
+	"fail": [{"logging": []}, [_logs, _logging("site", "audit")]],
+	"indeterminate": [[_logs, _logging(unknown, "audit")]],
+})

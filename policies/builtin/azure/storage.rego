@@ -1,0 +1,106 @@
+package builtin.azure
+
+import data.builtin.lib
+
+# METADATA
+# title: Storage accounts do not let containers be public
+# related_resources:
+# - https://learn.microsoft.com/azure/storage/blobs/anonymous-read-access-prevent
+# custom:
+#   id: azure-storage-allows-public
+#   severity: high
+#   remedy: Set allow_nested_items_to_be_public = false.
+deny_storage_allows_public contains lib.finding(account, "lets its containers be made public") if {
+	some account in lib.resources("azurerm_storage_account")
+	account.change.after.allow_nested_items_to_be_public == true
+}
+
+# METADATA
+# title: Storage containers are private
+# related_resources:
+# - https://learn.microsoft.com/azure/storage/blobs/anonymous-read-access-configure
+# custom:
+#   id: azure-container-public
+#   severity: critical
+#   remedy: Set container_access_type = "private".
+deny_container_public contains lib.finding(container, "can be read anonymously") if {
+	some container in lib.resources("azurerm_storage_container")
+	container.change.after.container_access_type in {"blob", "container"}
+}
+
+# METADATA
+# title: Storage accounts require HTTPS with TLS 1.2 or later
+# related_resources:
+# - https://learn.microsoft.com/azure/storage/common/storage-require-secure-transfer
+# custom:
+#   id: azure-storage-weak-transport
+#   severity: high
+#   remedy: Set https_traffic_only_enabled = true and min_tls_version = "TLS1_2".
+deny_storage_weak_transport contains lib.finding(account, "accepts plain HTTP or TLS before 1.2") if {
+	some account in lib.resources("azurerm_storage_account")
+	_has_weak_transport(account.change.after)
+}
+
+# METADATA
+# title: Storage accounts are encrypted with a customer-managed key
+# related_resources:
+# - https://learn.microsoft.com/azure/storage/common/customer-managed-keys-overview
+# custom:
+#   id: azure-storage-no-cmk
+#   severity: low
+#   remedy: Add a customer_managed_key block, or an azurerm_storage_account_customer_managed_key.
+deny_storage_no_cmk contains lib.finding(account, "has no customer-managed key") if {
+	some account in lib.resources("azurerm_storage_account")
+	not account.change.after.customer_managed_key[0]
+	not _has_separate_key(account)
+}
+
+# METADATA
+# title: Managed disks are encrypted with a customer-managed key
+# related_resources:
+# - https://learn.microsoft.com/azure/virtual-machines/disk-encryption
+# custom:
+#   id: azure-disk-no-cmk
+#   severity: low
+#   remedy: Set disk_encryption_set_id.
+deny_disk_no_cmk contains lib.finding(disk, "has no customer-managed key") if {
+	some disk in lib.resources("azurerm_managed_disk")
+	not lib.has_text(disk, "disk_encryption_set_id")
+	not lib.has_text(disk, "secure_vm_disk_encryption_set_id")
+}
+
+# METADATA
+# title: Key vaults have purge protection
+# related_resources:
+# - https://learn.microsoft.com/azure/key-vault/general/soft-delete-overview
+# custom:
+#   id: azure-key-vault-purgeable
+#   severity: medium
+#   remedy: Set purge_protection_enabled = true.
+deny_key_vault_purgeable contains lib.finding(vault, "has no purge protection") if {
+	some vault in lib.resources("azurerm_key_vault")
+	not vault.change.after.purge_protection_enabled == true
+}
+
+# METADATA
+# title: Key vaults are not reachable from every network
+# related_resources:
+# - https://learn.microsoft.com/azure/key-vault/general/network-security
+# custom:
+#   id: azure-key-vault-open-network
+#   severity: medium
+#   remedy: Add a network_acls block with default_action = "Deny", or set public_network_access_enabled = false.
+deny_key_vault_open_network contains lib.finding(vault, "is reachable from every network") if {
+	some vault in lib.resources("azurerm_key_vault")
+	not vault.change.after.public_network_access_enabled == false
+	not vault.change.after.network_acls[0].default_action == "Deny"
+}
+
+_has_weak_transport(account) if account.https_traffic_only_enabled == false
+
+_has_weak_transport(account) if account.min_tls_version in {"TLS1_0", "TLS1_1"}
+
+_has_separate_key(account) if {
+	some key in lib.resources("azurerm_storage_account_customer_managed_key")
+	key.change.after.storage_account_id == account.change.after.id
+}

@@ -1,0 +1,126 @@
+package builtin.google
+
+import data.builtin.lib
+
+# METADATA
+# title: Cloud SQL instances do not accept connections from every address
+# related_resources:
+# - https://cloud.google.com/sql/docs/postgres/authorize-networks
+# custom:
+#   id: google-sql-open-network
+#   severity: critical
+#   remedy: Remove 0.0.0.0/0 from authorized_networks, and connect by private IP or the Cloud SQL Auth Proxy.
+deny_sql_open_network contains lib.finding(instance, "accepts connections from every address") if {
+	some instance in lib.resources("google_sql_database_instance")
+	some network in instance.change.after.settings[0].ip_configuration[0].authorized_networks
+	lib.is_everywhere(network.value)
+}
+
+# METADATA
+# title: Cloud SQL instances have no public address
+# related_resources:
+# - https://cloud.google.com/sql/docs/postgres/private-ip
+# custom:
+#   id: google-sql-public-ip
+#   severity: high
+#   remedy: In settings.ip_configuration, set ipv4_enabled = false and a private_network.
+deny_sql_public_ip contains lib.finding(instance, "has a public IP address") if {
+	some instance in lib.resources("google_sql_database_instance")
+	not instance.change.after.settings[0].ip_configuration[0].ipv4_enabled == false
+}
+
+# METADATA
+# title: Cloud SQL instances require TLS
+# related_resources:
+# - https://cloud.google.com/sql/docs/postgres/configure-ssl-instance
+# custom:
+#   id: google-sql-plaintext
+#   severity: high
+#   remedy: In settings.ip_configuration, set ssl_mode = "ENCRYPTED_ONLY".
+deny_sql_plaintext contains lib.finding(instance, "accepts connections without TLS") if {
+	some instance in lib.resources("google_sql_database_instance")
+	not _requires_tls(instance)
+}
+
+# METADATA
+# title: Cloud SQL instances are backed up
+# related_resources:
+# - https://cloud.google.com/sql/docs/postgres/backup-recovery/backups
+# custom:
+#   id: google-sql-no-backups
+#   severity: medium
+#   remedy: Add a settings.backup_configuration block with enabled = true.
+deny_sql_no_backups contains lib.finding(instance, "has no automated backups") if {
+	some instance in lib.resources("google_sql_database_instance")
+	not instance.change.after.settings[0].backup_configuration[0].enabled == true
+	not lib.has_text(instance, "master_instance_name")
+}
+
+# METADATA
+# title: Cloud SQL instances have deletion protection
+# related_resources:
+# - https://cloud.google.com/sql/docs/postgres/deletion-protection
+# custom:
+#   id: google-sql-deletable
+#   severity: medium
+#   remedy: Set deletion_protection = true, or settings.deletion_protection_enabled = true.
+deny_sql_deletable contains lib.finding(instance, "has no deletion protection") if {
+	some instance in lib.resources("google_sql_database_instance")
+	not instance.change.after.deletion_protection == true
+	not instance.change.after.settings[0].deletion_protection_enabled == true
+}
+
+# METADATA
+# title: Cloud SQL instances are encrypted with a customer-managed key
+# related_resources:
+# - https://cloud.google.com/sql/docs/postgres/cmek
+# custom:
+#   id: google-sql-no-cmek
+#   severity: low
+#   remedy: Set encryption_key_name.
+deny_sql_no_cmek contains lib.finding(instance, "has no customer-managed key") if {
+	some instance in lib.resources("google_sql_database_instance")
+	not lib.has_text(instance, "encryption_key_name")
+}
+
+# METADATA
+# title: BigQuery datasets grant nothing to the public
+# related_resources:
+# - https://cloud.google.com/bigquery/docs/control-access-to-resources-iam
+# custom:
+#   id: google-bigquery-public
+#   severity: critical
+#   remedy: Remove the access entry for allUsers or allAuthenticatedUsers.
+deny_bigquery_public contains lib.finding(resource, "is open to the public") if {
+	some resource in lib.resources_in(["google_bigquery_dataset", "google_bigquery_dataset_access"])
+	_has_public_access(resource.change.after)
+}
+
+# METADATA
+# title: BigQuery datasets default to a customer-managed key
+# related_resources:
+# - https://cloud.google.com/bigquery/docs/customer-managed-encryption
+# custom:
+#   id: google-bigquery-no-cmek
+#   severity: low
+#   remedy: Add a default_encryption_configuration block with a kms_key_name.
+deny_bigquery_no_cmek contains lib.finding(dataset, "has no customer-managed key") if {
+	some dataset in lib.resources("google_bigquery_dataset")
+	not lib.has_text(dataset, ["default_encryption_configuration", 0, "kms_key_name"])
+}
+
+_requires_tls(instance) if {
+	mode := instance.change.after.settings[0].ip_configuration[0].ssl_mode
+	mode in {"ENCRYPTED_ONLY", "TRUSTED_CLIENT_CERTIFICATE_REQUIRED"}
+}
+
+_has_public_access(values) if _is_public_entry(values)
+
+_has_public_access(values) if {
+	some entry in values.access
+	_is_public_entry(entry)
+}
+
+_is_public_entry(entry) if entry.special_group in _everyone
+
+_is_public_entry(entry) if entry.iam_member in _everyone

@@ -1,0 +1,56 @@
+package builtin.google
+
+import data.builtin.lib
+
+# METADATA
+# title: IAM grants nothing to the public
+# related_resources:
+# - https://cloud.google.com/iam/docs/principals-overview
+# custom:
+#   id: google-iam-public
+#   severity: critical
+#   remedy: Remove allUsers and allAuthenticatedUsers. Waive this for what is meant to be public.
+deny_iam_public contains lib.finding(resource, "grants a role to the public") if {
+	some resource in lib.resources_matching(`^google_.*_iam_(member|binding|policy)$`)
+	some binding in _bindings(resource)
+	some member in binding.members
+	member in _everyone
+}
+
+# METADATA
+# title: Owner and Editor are not granted on projects, folders or organisations
+# related_resources:
+# - https://cloud.google.com/iam/docs/roles-overview
+# custom:
+#   id: google-iam-basic-role
+#   severity: high
+#   remedy: Grant predefined or custom roles that allow only what is needed.
+deny_iam_basic_role contains lib.finding(resource, "grants Owner or Editor") if {
+	some resource in lib.resources_matching(`^google_(project|folder|organization)_iam_(member|binding|policy)$`)
+	some binding in _bindings(resource)
+	binding.role in {"roles/owner", "roles/editor"}
+
+	# A binding with no members takes the role away.
+	binding.members != []
+}
+
+# METADATA
+# title: Service accounts have no downloadable keys
+# related_resources:
+# - https://cloud.google.com/iam/docs/best-practices-for-managing-service-account-keys
+# custom:
+#   id: google-service-account-key
+#   severity: medium
+#   remedy: Attach the service account to the workload, or use Workload Identity Federation.
+deny_service_account_key contains lib.finding(key, "puts a long-lived private key in the state") if {
+	some key in lib.resources("google_service_account_key")
+	not lib.has_text(key, "public_key_data")
+}
+
+_everyone := {"allUsers", "allAuthenticatedUsers"}
+
+_bindings(resource) := [{"role": resource.change.after.role, "members": [resource.change.after.member]}] if {
+	endswith(resource.type, "_member")
+} else := [resource.change.after] if {
+	endswith(resource.type, "_binding")
+} else := json.unmarshal(resource.change.after.policy_data).bindings
