@@ -1,1 +1,88 @@
+//! Rego text to its syntax tree, by the grammar of OPA 1.17.
 
+mod cursor;
+mod header;
+mod lexer;
+mod literals;
+mod metadata;
+mod rules;
+mod strings;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use self::cursor::{Dialect, Parser};
+use super::ast::{Literal, Module};
+use super::{Error, ErrorKind, FileId, Sources, Span};
+
+/// Which Rego a text is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Version {
+    /// v1 if the text is valid v1, else v0.
+    #[default]
+    Detect,
+    V0,
+    V1,
+}
+
+/// Parses one policy file. Terms and bodies may nest `max_depth` levels; each operator of a chain is a level.
+pub fn module(sources: &Sources, file: FileId, version: Version, max_depth: usize) -> Result<Module, Error> {
+    parse(sources, file, version, max_depth, |parser| parser.module())
+}
+
+/// Parses expressions separated by `;` or new lines.
+pub fn query(sources: &Sources, file: FileId, version: Version, max_depth: usize) -> Result<Vec<Literal>, Error> {
+    // A query has no place for `import future.keywords`, so v0 gets those keywords too.
+    let version = if version == Version::V0 { Version::Detect } else { version };
+    parse(sources, file, version, max_depth, |parser| parser.query())
+}
+
+fn parse<T>(
+    sources: &Sources,
+    file: FileId,
+    version: Version,
+    max_depth: usize,
+    goal: impl Fn(&mut Parser) -> Parsed<T>,
+) -> Result<T, Error> {
+    let text = &*sources.file(file).text;
+    let lexed = lexer::lex(text, file).map_err(|fault| fault.into_error())?;
+    let attempt = |dialect| goal(&mut Parser::new(text, &lexed, dialect, max_depth));
+    let parsed = match version {
+        Version::V0 => attempt(Dialect::V0),
+        Version::V1 => attempt(Dialect::V1),
+        // The version that reads further is the one that the author meant.
+        Version::Detect => attempt(Dialect::V1)
+            .or_else(|v1| attempt(Dialect::V0).map_err(|v0| if v0.span.start > v1.span.start { v0 } else { v1 })),
+    };
+    parsed.map_err(|fault| fault.into_error())
+}
+
+type Parsed<T> = Result<T, Box<Fault>>;
+
+/// Why one reading of the text failed. Another reading may still succeed.
+#[derive(Debug)]
+struct Fault {
+    kind: ErrorKind,
+    span: Span,
+    message: String,
+    help: Option<String>,
+}
+
+impl Fault {
+    fn new(span: Span, message: impl Into<String>) -> Box<Fault> {
+        Box::new(Fault { kind: ErrorKind::Syntax, span, message: message.into(), help: None })
+    }
+
+    fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Fault> {
+        self.help = Some(help.into());
+        self
+    }
+
+    fn into_error(self) -> Error {
+        let error = Error::new(self.kind, self.span, self.message);
+        match self.help {
+            Some(help) => error.with_help(help),
+            None => error,
+        }
+    }
+}
