@@ -1,5 +1,11 @@
 use super::Status;
 
+mod config;
+mod flags;
+mod watchdog;
+
+pub use flags::{CheckFlags, OutputFlags, RuleFlags};
+
 #[derive(Debug, clap::Args)]
 pub struct Args {}
 

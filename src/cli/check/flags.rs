@@ -1,0 +1,242 @@
+//! The flags of every command that runs rules on a plan.
+//!
+//! Each struct is also read from the configuration file, so a flag's long name is its key there.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::BoolishValueParser;
+use serde::Deserialize;
+
+use super::config::{duration, one_or_many, size};
+use crate::files::{ByteSize, Limits, parse_duration};
+use crate::policy::Severity;
+use crate::report::Destination;
+use crate::verdict::FailOn;
+
+/// A setting that one source may leave to the next.
+pub(super) trait Layered {
+    fn over(self, below: Self) -> Self;
+}
+
+impl<T> Layered for Option<T> {
+    fn over(self, below: Self) -> Self {
+        self.or(below)
+    }
+}
+
+impl<T> Layered for Vec<T> {
+    fn over(self, below: Self) -> Self {
+        if self.is_empty() { below } else { self }
+    }
+}
+
+/// Layers a struct field by field. It does not compile if a field is left out.
+macro_rules! layered {
+    ($flags:ident: $($field:ident),*) => {
+        impl Layered for $flags {
+            fn over(self, below: Self) -> Self {
+                Self { $($field: self.$field.over(below.$field)),* }
+            }
+        }
+    };
+}
+
+/// A flag that is on when it is given, and that `--flag=false` turns off where the file turns it on.
+pub(super) trait Switch {
+    fn switch(self) -> Self;
+}
+
+impl Switch for clap::Arg {
+    fn switch(self) -> Self {
+        let optional_value = self.num_args(0..=1).require_equals(true).default_missing_value("true");
+        optional_value.value_name("BOOL").hide_possible_values(true).value_parser(BoolishValueParser::new())
+    }
+}
+
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct RuleFlags {
+    /// Rego: a file, a folder, a glob, `builtin:NAME` or a Google policy library [default: policy, else policies]
+    #[arg(short, long, value_name = "PATH", env = "PLANVERDICT_POLICY", help_heading = "Policy")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub policy: Vec<PathBuf>,
+
+    /// JSON or YAML for `data`: a file, a folder or a glob
+    #[arg(short, long, value_name = "PATH", env = "PLANVERDICT_DATA", help_heading = "Policy")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub data: Vec<PathBuf>,
+
+    /// Run only this package [default: every package that has a rule to run]
+    #[arg(
+        short,
+        long,
+        value_name = "NAME",
+        value_delimiter = ',',
+        env = "PLANVERDICT_NAMESPACE",
+        help_heading = "Policy"
+    )]
+    #[serde(deserialize_with = "one_or_many")]
+    pub namespace: Vec<String>,
+
+    /// Run this rule, whatever its name, in place of the deny, violation and warn rules
+    #[arg(long, value_name = "PACKAGE.RULE", value_delimiter = ',', env = "PLANVERDICT_RULE", help_heading = "Policy")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub rule: Vec<String>,
+
+    /// Put the plan at `input.KEY`: tfplan for Scalr, plan for HCP Terraform and env0, terraform for Spacelift
+    #[arg(long, value_name = "KEY", env = "PLANVERDICT_INPUT_KEY", help_heading = "Policy")]
+    pub input_key: Option<String>,
+
+    /// A JSON or YAML object whose keys join `input`
+    #[arg(long, value_name = "FILE", env = "PLANVERDICT_INPUT_EXTRA", help_heading = "Policy")]
+    pub input_extra: Option<PathBuf>,
+
+    /// For Google constraints: the project of a resource that sets none
+    #[arg(long, value_name = "ID", env = "PLANVERDICT_PROJECT", help_heading = "Policy")]
+    pub project: Option<String>,
+
+    /// For Google constraints: where that project is, such as organizations/1/folders/2
+    #[arg(long, value_name = "PATH", env = "PLANVERDICT_ANCESTRY", help_heading = "Policy")]
+    pub ancestry: Option<String>,
+
+    /// What blocks [default: fail]
+    #[arg(long, value_name = "LEVEL", env = "PLANVERDICT_FAIL_ON", help_heading = "Gate")]
+    pub fail_on: Option<FailOn>,
+
+    /// Leave out findings of a lower severity; those that have none are kept
+    #[arg(long, value_name = "SEVERITY", ignore_case = true, env = "PLANVERDICT_MIN_SEVERITY", help_heading = "Gate")]
+    pub min_severity: Option<Severity>,
+
+    /// Let the findings in this file through, so that only new ones block
+    #[arg(long, value_name = "FILE", env = "PLANVERDICT_BASELINE", help_heading = "Gate")]
+    pub baseline: Option<PathBuf>,
+
+    /// The root module's folder, or the binary plan, from which to infer what unknowns will be
+    #[arg(long, value_name = "PATH", env = "PLANVERDICT_SOURCE", help_heading = "Inference")]
+    pub source: Option<PathBuf>,
+
+    /// The output of `terraform providers schema -json`
+    #[arg(long, value_name = "FILE", env = "PLANVERDICT_SCHEMA", help_heading = "Inference")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub schema: Vec<PathBuf>,
+
+    /// More rows for the table of what providers do
+    #[arg(long, value_name = "FILE", env = "PLANVERDICT_FACTS", help_heading = "Inference")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub facts: Vec<PathBuf>,
+
+    /// Decide from the planned values alone, with no inference
+    #[arg(long, switch(), env = "PLANVERDICT_VALUES_ONLY", help_heading = "Inference")]
+    pub values_only: Option<bool>,
+
+    /// The program that turns a binary plan into JSON [default: terraform or tofu, on PATH]
+    #[arg(long, value_name = "PATH", env = "PLANVERDICT_TERRAFORM", help_heading = "Inference")]
+    pub terraform: Option<PathBuf>,
+
+    /// List every finding, the rules that passed, and what was inferred
+    #[arg(short, long, switch(), env = "PLANVERDICT_VERBOSE", help_heading = "Output")]
+    pub verbose: Option<bool>,
+
+    /// Use this file, and look for no planverdict.toml [env: PLANVERDICT_CONFIG]
+    #[arg(long, value_name = "FILE", conflicts_with = "no_config", help_heading = "Configuration")]
+    #[serde(skip)]
+    pub config: Option<PathBuf>,
+
+    /// Use no configuration file [env: PLANVERDICT_NO_CONFIG]
+    #[arg(long, switch(), help_heading = "Configuration")]
+    #[serde(skip)]
+    pub no_config: Option<bool>,
+
+    /// The largest plan or data file [default: 1GiB]
+    #[arg(long, value_name = "SIZE", env = "PLANVERDICT_MAX_PLAN_SIZE", help_heading = "Limits")]
+    #[serde(deserialize_with = "size")]
+    pub max_plan_size: Option<ByteSize>,
+
+    /// The most source, unzipped, and the largest policy file [default: 256MiB]
+    #[arg(long, value_name = "SIZE", env = "PLANVERDICT_MAX_SOURCE_SIZE", help_heading = "Limits")]
+    #[serde(deserialize_with = "size")]
+    pub max_source_size: Option<ByteSize>,
+
+    /// The deepest nesting in any input [default: 256]
+    #[arg(long, value_name = "LEVELS", env = "PLANVERDICT_MAX_DEPTH", help_heading = "Limits")]
+    pub max_depth: Option<usize>,
+
+    /// The longest evaluation of one plan [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, env = "PLANVERDICT_TIMEOUT", help_heading = "Limits")]
+    #[serde(deserialize_with = "duration")]
+    pub timeout: Option<Duration>,
+
+    /// The most memory for the values that a policy builds [default: 1GiB]
+    #[arg(long, value_name = "SIZE", env = "PLANVERDICT_MAX_MEMORY", help_heading = "Limits")]
+    #[serde(deserialize_with = "size")]
+    pub max_memory: Option<ByteSize>,
+}
+
+layered!(RuleFlags: policy, data, namespace, rule, input_key, input_extra, project, ancestry, fail_on, min_severity,
+    baseline, source, schema, facts, values_only, terraform, verbose, config, no_config, max_plan_size,
+    max_source_size, max_depth, timeout, max_memory);
+
+impl RuleFlags {
+    /// Whether `-p` was given, for a command that can do without a policy.
+    pub fn names_policy(&self) -> bool {
+        !self.policy.is_empty()
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let usual = Limits::default();
+        Limits {
+            max_plan_size: self.max_plan_size.unwrap_or(usual.max_plan_size),
+            max_source_size: self.max_source_size.unwrap_or(usual.max_source_size),
+            max_depth: self.max_depth.unwrap_or(usual.max_depth),
+            timeout: self.timeout.unwrap_or(usual.timeout),
+            max_memory: self.max_memory.unwrap_or(usual.max_memory),
+        }
+    }
+
+    /// The paths that a configuration file gives from its own folder.
+    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let policies = self.policy.iter_mut().filter(|path| !path.to_string_lossy().starts_with("builtin:"));
+        let lists = [&mut self.data, &mut self.schema, &mut self.facts].into_iter().flatten();
+        let singles = [&mut self.input_extra, &mut self.baseline, &mut self.source].into_iter().flatten();
+        // A bare name is looked for on PATH.
+        let program = self.terraform.iter_mut().filter(|path| path.parent() != Some(Path::new("")));
+        policies.chain(lists).chain(singles).chain(program)
+    }
+}
+
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
+#[serde(default)]
+pub struct OutputFlags {
+    /// human, json, sarif, junit, github or markdown, to standard output or to FILE; repeatable [default: human]
+    #[arg(short, long, value_name = "FORMAT[=FILE]", value_delimiter = ',', env = "PLANVERDICT_OUTPUT")]
+    #[arg(help_heading = "Output")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub output: Vec<Destination>,
+}
+
+layered!(OutputFlags: output);
+
+/// The flags that only `check` has.
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct CheckFlags {
+    /// Record today's findings in this file, for --baseline, and let them through
+    #[arg(long, value_name = "FILE", env = "PLANVERDICT_WRITE_BASELINE", help_heading = "Gate")]
+    pub write_baseline: Option<PathBuf>,
+
+    /// Try the policy as if an attribute had this JSON value, or were `unknown`; repeatable
+    #[arg(long, value_name = "ADDRESS.PATH=VALUE", env = "PLANVERDICT_WHAT_IF", help_heading = "Writing policies")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub what_if: Vec<String>,
+
+    /// Check again whenever a plan, a policy or the configuration changes
+    #[arg(long, switch(), env = "PLANVERDICT_WATCH", help_heading = "Writing policies")]
+    pub watch: Option<bool>,
+
+    /// List the slowest rules, on standard error
+    #[arg(long, switch(), env = "PLANVERDICT_PROFILE", help_heading = "Writing policies")]
+    pub profile: Option<bool>,
+}
+
+layered!(CheckFlags: write_baseline, what_if, watch, profile);

@@ -1,0 +1,78 @@
+//! What a policy says about its rules, in METADATA annotations or in a result.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Low,
+    Medium,
+    High,
+    Critical,
+}
+
+impl Severity {
+    /// Reads the words that policy libraries use, in any case.
+    pub fn named(word: &str) -> Option<Self> {
+        match word.trim().to_ascii_lowercase().as_str() {
+            "info" | "informational" => Some(Self::Info),
+            "low" => Some(Self::Low),
+            "medium" | "moderate" => Some(Self::Medium),
+            "high" => Some(Self::High),
+            "critical" => Some(Self::Critical),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Info => "info",
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+            Self::Critical => "critical",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Metadata {
+    pub id: Option<String>,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub severity: Option<Severity>,
+    pub link: Option<String>,
+    pub remedy: Option<String>,
+}
+
+impl Metadata {
+    /// Reads the fields of a result object, or of an annotation's `custom`, through `text_of`.
+    pub fn from_fields(text_of: impl Fn(&str) -> Option<String>) -> Self {
+        let first_of = |keys: &[&str]| keys.iter().find_map(|key| text_of(key).filter(|text| !text.trim().is_empty()));
+        Self {
+            id: first_of(&["id"]),
+            title: first_of(&["title"]),
+            description: None,
+            severity: first_of(&["severity"]).as_deref().and_then(Severity::named),
+            link: first_of(&["link", "url"]),
+            remedy: first_of(&["remedy", "remediation"]),
+        }
+    }
+
+    /// Takes from `wider` what this leaves out.
+    pub fn or(self, wider: &Self) -> Self {
+        Self {
+            id: self.id.or_else(|| wider.id.clone()),
+            title: self.title.or_else(|| wider.title.clone()),
+            description: self.description.or_else(|| wider.description.clone()),
+            severity: self.severity.or(wider.severity),
+            link: self.link.or_else(|| wider.link.clone()),
+            remedy: self.remedy.or_else(|| wider.remedy.clone()),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! The JSON report, version 1. Its types are its own, so that no change elsewhere can alter it by accident.
+//!
+//! `docs/report.schema.json` describes it. Fields may be added; none is removed or changes its meaning.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::policy::{self, Level, Metadata, Severity};
+use crate::verdict::Origin;
+use crate::verdict::{self, FailOn, Report, Standing, Verdict};
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+pub struct Document<'a> {
+    pub format_version: u32,
+    pub verdict: Verdict,
+    pub blocked: bool,
+    pub summary: Summary,
+    pub findings: Vec<Finding<'a>>,
+    pub notices: Vec<Notice<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<Unjudged<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passed: Option<Vec<Passed<'a>>>,
+    pub plans: Vec<&'a str>,
+    pub fail_on: FailOn,
+    pub config: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub what_if: &'a [String],
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    pub rules: usize,
+    pub rules_passed: usize,
+    pub fail: usize,
+    pub indeterminate: usize,
+    pub waived: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub baselined: usize,
+}
+
+#[derive(Serialize)]
+pub struct Finding<'a> {
+    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<Verdict>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub reasons: &'a [String],
+    pub level: Level,
+    pub blocking: bool,
+    pub message: &'a str,
+    pub plan: &'a str,
+    pub address: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_addresses: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location<'a>>,
+    pub rule: Rule<'a>,
+    pub unknowns: Vec<Unknown<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unknowns_truncated: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fails_if_unset: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub inferred: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waiver: Option<Waiver<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub baselined: bool,
+}
+
+#[derive(Serialize)]
+pub struct Rule<'a> {
+    pub package: &'a str,
+    pub name: &'a str,
+    pub file: &'a str,
+    pub line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+pub struct Unknown<'a> {
+    pub address: &'a str,
+    pub path: &'a str,
+    pub origin: Origin,
+    pub from: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<&'a serde_json::Value>,
+}
+
+#[derive(Serialize)]
+pub struct Location<'a> {
+    pub file: &'a str,
+    pub line: usize,
+}
+
+#[derive(Serialize)]
+pub struct Waiver<'a> {
+    pub reason: &'a str,
+    pub expires: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Notice<'a> {
+    pub kind: &'a str,
+    pub message: &'a str,
+    pub plan: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+pub struct Unjudged<'a> {
+    pub plan: &'a str,
+    pub message: &'a str,
+}
+
+#[derive(Serialize)]
+pub struct Passed<'a> {
+    pub rule: Rule<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inferred: Vec<&'a str>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl<'a> Document<'a> {
+    /// `verbose` adds the rules that passed.
+    pub fn of(report: &'a Report, verbose: bool) -> Self {
+        let verdict::Summary { rules, rules_passed, fail, indeterminate, waived, baselined, .. } = report.summary();
+        let passed = report
+            .passed_rules()
+            .map(|rule| Passed { rule: Rule::of(rule, &rule.metadata), inferred: report.inferred_for(rule) });
+        let notices = report.all_notices();
+        Self {
+            format_version: FORMAT_VERSION,
+            verdict: report.verdict(),
+            blocked: report.blocked(),
+            summary: Summary { rules, rules_passed, fail, indeterminate, waived, baselined },
+            findings: report.findings().map(|(plan, finding)| Finding::of(plan, finding)).collect(),
+            notices: notices
+                .map(|(plan, notice)| Notice { kind: notice.kind, message: &notice.message, plan })
+                .collect(),
+            errors: report.unjudged.iter().map(|it| Unjudged { plan: &it.plan, message: &it.error }).collect(),
+            passed: verbose.then(|| passed.collect()),
+            plans: report.judgements.iter().map(|judgement| judgement.plan.as_str()).collect(),
+            fail_on: report.fail_on,
+            config: report.config.as_deref(),
+            what_if: &report.what_if,
+        }
+    }
+}
+
+impl<'a> Finding<'a> {
+    pub fn of(plan: &'a str, finding: &'a verdict::Finding) -> Self {
+        Self {
+            verdict: finding.verdict,
+            before: finding.before,
+            reasons: &finding.reasons,
+            level: finding.rule.level,
+            blocking: finding.blocks(),
+            message: &finding.message,
+            plan,
+            address: finding.address.as_deref(),
+            other_addresses: finding.others.iter().filter_map(|other| other.address.as_deref()).collect(),
+            location: finding.location.as_ref().map(|at| Location { file: &at.file, line: at.line }),
+            rule: Rule::of(&finding.rule, finding.metadata()),
+            unknowns: finding.unknowns.iter().map(Unknown::of).collect(),
+            unknowns_truncated: finding.unknowns_truncated,
+            fails_if_unset: finding.fails_if_unset,
+            inferred: &finding.inferred,
+            waiver: match &finding.standing {
+                Standing::Waived(waiver) => {
+                    Some(Waiver { reason: &waiver.reason, expires: waiver.expires.map(|date| date.to_string()) })
+                }
+                _ => None,
+            },
+            baselined: matches!(finding.standing, Standing::Baselined),
+        }
+    }
+}
+
+impl<'a> Rule<'a> {
+    pub fn of(rule: &'a policy::Rule, metadata: &'a Metadata) -> Self {
+        Self {
+            package: &rule.package,
+            name: &rule.name,
+            file: &rule.file,
+            line: rule.line,
+            id: metadata.id.as_deref(),
+            title: metadata.title.as_deref(),
+            severity: metadata.severity,
+            link: metadata.link.as_deref(),
+            remedy: metadata.remedy.as_deref(),
+        }
+    }
+}
+
+impl<'a> Unknown<'a> {
+    pub fn of(unknown: &'a verdict::Unknown) -> Self {
+        let verdict::Unknown { address, path, origin, from, value, .. } = unknown;
+        Self { address, path, origin: *origin, from, value: value.as_ref() }
+    }
+}
+
+/// Writes any document as indented JSON that is safe to print: serde_json escapes only the ASCII controls.
+pub fn write(document: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    let mut inert = io::BufWriter::with_capacity(64 << 10, Inert(out));
+    serde_json::to_writer_pretty(&mut inert, document)?;
+    inert.write_all(b"\n")?;
+    inert.flush()
+}
+
+/// Escapes what could drive a terminal or a CI runner. In JSON, all of that can only be inside a string.
+/// serde_json writes whole characters, and a `BufWriter` never cuts a write, so each chunk is valid UTF-8.
+struct Inert<'a>(&'a mut dyn Write);
+
+impl Write for Inert<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.is_ascii() && memchr::memchr2(b'#', 0x7f, bytes).is_none() {
+            return self.0.write_all(bytes).map(|()| bytes.len());
+        }
+        let mut escaped = String::with_capacity(bytes.len());
+        for c in String::from_utf8_lossy(bytes).chars() {
+            if (c > '~' && super::text::is_active(c)) || super::text::completes_runner_command(&escaped, c) {
+                super::text::push_escaped(&mut escaped, c);
+            } else {
+                escaped.push(c);
+            }
+        }
+        self.0.write_all(escaped.as_bytes()).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

@@ -1,0 +1,137 @@
+//! Text from a plan or a policy, made harmless for each place where it is printed.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// Controls, and the characters that end a line or reorder the text around them.
+pub(super) fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+pub(super) fn push_escaped(out: &mut String, c: char) {
+    let _ = match c {
+        '\n' => out.write_str("\\n"),
+        '\r' => out.write_str("\\r"),
+        '\t' => out.write_str("\\t"),
+        _ => write!(out, "\\u{:04x}", u32::from(c)),
+    };
+}
+
+/// GitHub's and Azure's runners obey `##[…]` and `##vso[…]` anywhere in a line of a job's output.
+pub(super) fn completes_runner_command(before: &str, c: char) -> bool {
+    c == '[' && (before.ends_with("##") || before.ends_with("##vso"))
+}
+
+/// One line that cannot move the cursor, change colours, or pass for a CI runner's `##[…]` command.
+pub fn terminal(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'#') {
+        return Cow::Borrowed(text);
+    }
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_active(c) {
+            push_escaped(&mut out, c);
+            continue;
+        }
+        if completes_runner_command(&out, c) {
+            out.push('\\');
+        }
+        out.push(c);
+    }
+    Cow::Owned(out)
+}
+
+/// Text for an XML attribute or element. What XML 1.0 cannot hold at all is written as an escape.
+pub fn xml(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => out.push_str("&amp;"),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '"' => out.push_str("&quot;"),
+            '\'' => out.push_str("&apos;"),
+            '\n' => out.push_str("&#10;"),
+            _ if is_active(c) => push_escaped(&mut out, c),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+/// Text inside a line of Markdown: no markup, HTML, link or mention comes out of it.
+pub fn markdown(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    let line = terminal(text);
+    let mut chars = line.chars().peekable();
+    while let Some(c) = chars.next() {
+        let inside_word = out.ends_with(char::is_alphanumeric) && chars.peek().is_some_and(|c| c.is_alphanumeric());
+        match c {
+            '&' => out.push_str("&amp;"),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            // GitHub finds mentions, issue numbers and bare links after it has undone escapes; a joiner breaks them.
+            '@' | '#' => out.extend(['\\', c, '\u{2060}']),
+            ':' if chars.peek() == Some(&'/') => out.push_str(":\u{2060}"),
+            '.' if out.ends_with("www") => out.push_str("\u{2060}."),
+            '_' if inside_word => out.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => out.extend(['\\', c]),
+            // Only at the start of a list item could these begin a list of their own.
+            '-' | '+' | '=' if out.trim().is_empty() => out.extend(['\\', c]),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+/// A code span, fenced with more backticks than the text holds in a row. It is not for a table's cell.
+pub fn markdown_code(text: &str) -> String {
+    let line = terminal(text);
+    let longest_run = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let padding = if longest_run > 0 || line.is_empty() { " " } else { "" };
+    format!("{fence}{padding}{line}{padding}{fence}")
+}
+
+/// Whether `link` is a web address that needs no escaping anywhere.
+pub fn is_plain_url(link: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._~:/?#@!$&()*+,;=%".contains(c);
+    (link.starts_with("https://") || link.starts_with("http://")) && link.len() <= 2000 && link.chars().all(is_plain)
+}
+
+/// The start of `text`, with an ellipsis where more than `limit` characters were there.
+pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// `1 rule`, `2 rules`.
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terminal_text_is_one_inert_line() {
+        assert_eq!(terminal("a\x1b[2J\r\n\u{9b}b\u{202e}é"), "a\\u001b[2J\\r\\n\\u009bb\\u202eé");
+        assert_eq!(terminal("##[error]x ##vso[task.complete] #[1]"), "##\\[error]x ##vso\\[task.complete] #[1]");
+    }
+
+    #[test]
+    fn markdown_leaves_names_readable_and_markup_dead() {
+        assert_eq!(markdown("aws_s3_bucket.logs"), "aws_s3_bucket.logs");
+        assert_eq!(markdown("_a_ <b> ![c](d)"), "\\_a\\_ &lt;b&gt; !\\[c\\](d)");
+        assert_eq!(markdown_code("a``b"), "``` a``b ```");
+    }
+
+    #[test]
+    fn shortening_counts_characters() {
+        assert_eq!(shortened("ééé", 2), "éé…");
+        assert_eq!(shortened("ééé", 3), "ééé");
+    }
+}

@@ -1,0 +1,175 @@
+//! What a policy found in one plan.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Waiver;
+use crate::policy::{Metadata, Rule};
+use crate::rego::Span;
+use crate::value::Value;
+
+/// Ordered from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Pass,
+    Indeterminate,
+    Fail,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Pass => "pass",
+            Self::Indeterminate => "indeterminate",
+            Self::Fail => "fail",
+        })
+    }
+}
+
+/// One result of one rule.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// `Pass` only after apply, for what had another verdict before.
+    pub verdict: Verdict,
+    /// After apply, the verdict on the plan.
+    pub before: Option<Verdict>,
+    /// After apply, why a pass or a fail did not hold.
+    pub reasons: Vec<String>,
+    pub rule: Arc<Rule>,
+    /// The rule's metadata with the result's own on top, where the result has any.
+    pub own_metadata: Option<Box<Metadata>>,
+    /// The policy's text, with holes and secrets replaced. It may still hold control characters.
+    pub message: String,
+    /// The result as the rule gave it, secrets included.
+    pub result: Value,
+    pub address: Option<String>,
+    pub location: Option<Location>,
+    pub unknowns: Vec<Unknown>,
+    pub unknowns_truncated: bool,
+    /// Whether this indeterminate finding fails if the plan's `unset` attributes stay absent. It is only worked out
+    /// where [`super::Options`] asks for it.
+    pub fails_if_unset: bool,
+    /// The assumptions that the verdict rests on.
+    pub inferred: Vec<String>,
+    pub standing: Standing,
+    /// The same result, reached for other resources. It counts once, as it does in OPA, but to waive one resource
+    /// must not waive the rest.
+    pub others: Vec<Finding>,
+}
+
+/// An unknown value that a verdict hangs on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unknown {
+    pub address: String,
+    pub path: String,
+    pub origin: Origin,
+    pub from: Vec<String>,
+    /// The expression that needed it, in the rule's sources.
+    pub needed_at: Option<Span>,
+    /// After apply, what it became. It holds no secret.
+    pub value: Option<serde_json::Value>,
+}
+
+/// A line of the configuration.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+}
+
+/// What the gate makes of a finding.
+#[derive(Clone, Debug, Default)]
+pub enum Standing {
+    #[default]
+    Allowed,
+    Blocks,
+    Waived(Arc<Waiver>),
+    Baselined,
+}
+
+impl Standing {
+    pub fn is_excused(&self) -> bool {
+        matches!(self, Self::Waived(_) | Self::Baselined)
+    }
+}
+
+impl Finding {
+    pub fn metadata(&self) -> &Metadata {
+        self.own_metadata.as_deref().unwrap_or(&self.rule.metadata)
+    }
+
+    /// The name by which waivers and baselines know the rule: its id, else `package.name`.
+    pub fn rule_id(&self) -> &str {
+        self.metadata().id.as_deref().unwrap_or(&self.rule.path)
+    }
+
+    pub fn blocks(&self) -> bool {
+        matches!(self.standing, Standing::Blocks)
+    }
+
+    /// This finding and its `others`: one for each resource.
+    pub fn each_resource(&self) -> impl Iterator<Item = &Finding> {
+        std::iter::once(self).chain(&self.others)
+    }
+
+    /// One finding for results that are the same, led by the worst.
+    pub fn folded(mut same: Vec<Finding>) -> Option<Finding> {
+        same.sort_by_key(|finding| std::cmp::Reverse((finding.verdict, finding.blocks())));
+        let mut same = same.into_iter();
+        let first = same.next()?;
+        Some(Finding { others: same.collect(), ..first })
+    }
+}
+
+/// Something to know that is not about one rule's result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    /// A stable word for programs, such as `partial_plan`.
+    pub kind: &'static str,
+    pub message: String,
+}
+
+impl Notice {
+    pub fn new(kind: &'static str, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+}
+
+/// How one rule fared on one plan.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// The worst of its results, waived ones included.
+    pub verdict: Verdict,
+    /// How many sure `exception` results name the rule. With any, its results are dropped.
+    pub exceptions: usize,
+    /// The assumptions on which inference turned findings into passes.
+    pub inferred: Vec<String>,
+    pub time: Duration,
+}
+
+/// One plan, judged.
+#[derive(Clone, Debug, Default)]
+pub struct Judgement {
+    pub plan: String,
+    /// By rule, then by address and message.
+    pub findings: Vec<Finding>,
+    /// One for each of the policy's rules, in their order.
+    pub outcomes: Vec<Outcome>,
+    pub notices: Vec<Notice>,
+    /// What the policy's `print` calls wrote, without secrets.
+    pub prints: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    Reference,
+    Unset,
+    Computed,
+    Deferred,
+    Untraced,
+}

@@ -1,0 +1,158 @@
+//! Which findings block.
+
+use std::sync::Arc;
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use super::baseline::Allowance;
+use super::waiver::Waivers;
+use super::{Baseline, Finding, Judgement, Notice, Pattern, Standing, Verdict, Waiver};
+use crate::policy::{Level, Metadata, Rule, Severity};
+
+/// Ordered from the loosest gate to the strictest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FailOn {
+    /// Report, and never block
+    Never,
+    /// Block on a certain violation
+    #[default]
+    Fail,
+    /// Also block on what would fail if the attributes that the configuration leaves out stayed absent
+    Unset,
+    /// Block on anything that is not a pass
+    Indeterminate,
+}
+
+impl FailOn {
+    fn blocks(self, finding: &Finding) -> bool {
+        match finding.verdict {
+            Verdict::Pass => false,
+            Verdict::Fail => self >= Self::Fail,
+            Verdict::Indeterminate => self == Self::Indeterminate || (self == Self::Unset && finding.fails_if_unset),
+        }
+    }
+}
+
+/// A gate of their own for some rules.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct RuleGate {
+    pub rule: Pattern,
+    pub fail_on: FailOn,
+}
+
+/// Whether `pattern` is the rule's id or its `package.name`.
+pub(super) fn names_rule(pattern: &Pattern, rule: &Rule, metadata: &Metadata) -> bool {
+    pattern.matches(&rule.path) || metadata.id.as_deref().is_some_and(|id| pattern.matches(id))
+}
+
+#[derive(Clone, Debug)]
+pub struct Gate {
+    pub fail_on: FailOn,
+    /// The last one that names a rule applies to it.
+    pub rules: Vec<RuleGate>,
+    pub min_severity: Option<Severity>,
+    pub waivers: Vec<Arc<Waiver>>,
+    pub baseline: Option<Baseline>,
+    /// The date, in UTC, against which waivers expire.
+    pub today: NaiveDate,
+}
+
+impl Gate {
+    pub fn new(fail_on: FailOn) -> Self {
+        let today = chrono::Utc::now().date_naive();
+        Self { fail_on, rules: Vec::new(), min_severity: None, waivers: Vec::new(), baseline: None, today }
+    }
+
+    /// Whether [`Finding::fails_if_unset`] can make a difference.
+    pub fn asks_about_unset(&self) -> bool {
+        self.fail_on == FailOn::Unset || self.rules.iter().any(|gate| gate.fail_on == FailOn::Unset)
+    }
+
+    /// Gives each finding its standing, drops those below the least severity, and says what else there is to know.
+    pub(super) fn apply(&self, rules: &[Arc<Rule>], judgements: &mut [Judgement]) -> Vec<Notice> {
+        let mut notices = Vec::from_iter(self.gates_without_a_rule(rules, judgements));
+        notices.extend(self.drop_minor_findings(judgements));
+        let mut excuses = Excuses {
+            waivers: Waivers::new(&self.waivers, self.today),
+            baseline: self.baseline.as_ref().map(Baseline::allowance),
+        };
+        for judgement in judgements.iter_mut() {
+            let mut split_off = Vec::new();
+            for finding in &mut judgement.findings {
+                self.settle(finding, &judgement.plan, &mut excuses);
+                if !finding.others.is_empty() {
+                    split_off.extend(self.settle_others(finding, &judgement.plan, &mut excuses));
+                }
+            }
+            if !split_off.is_empty() {
+                judgement.findings.append(&mut split_off);
+                judgement.findings.sort_by_key(|finding| finding.rule.index);
+            }
+        }
+        notices.extend(excuses.waivers.notices());
+        notices.extend(excuses.baseline.and_then(|baseline| baseline.notice()));
+        notices
+    }
+
+    fn settle(&self, finding: &mut Finding, plan: &str, excuses: &mut Excuses) {
+        finding.standing = if finding.verdict == Verdict::Pass {
+            Standing::Allowed
+        } else if let Some(waiver) = excuses.waivers.find(finding, plan) {
+            Standing::Waived(waiver)
+        } else if excuses.baseline.as_mut().is_some_and(|baseline| baseline.take(finding, plan)) {
+            Standing::Baselined
+        } else if finding.rule.level != Level::Warn && self.level_for(finding).blocks(finding) {
+            Standing::Blocks
+        } else {
+            Standing::Allowed
+        };
+    }
+
+    /// Where only some of a result's resources are excused, those become a finding of their own, which is returned.
+    fn settle_others(&self, finding: &mut Finding, plan: &str, excuses: &mut Excuses) -> Option<Finding> {
+        let mut all = std::mem::take(&mut finding.others);
+        all.iter_mut().for_each(|other| self.settle(other, plan, excuses));
+        all.insert(0, finding.clone());
+        let (excused, open) = all.into_iter().partition(|finding| finding.standing.is_excused());
+        let mut folded = [open, excused].into_iter().filter_map(Finding::folded);
+        *finding = folded.next()?;
+        folded.next()
+    }
+
+    fn level_for(&self, finding: &Finding) -> FailOn {
+        let own = self.rules.iter().rfind(|gate| names_rule(&gate.rule, &finding.rule, finding.metadata()));
+        own.map_or(self.fail_on, |gate| gate.fail_on)
+    }
+
+    /// A misspelt name would leave its rule with a looser gate than was meant.
+    fn gates_without_a_rule(&self, rules: &[Arc<Rule>], judgements: &[Judgement]) -> impl Iterator<Item = Notice> {
+        let is_used = move |gate: &&RuleGate| {
+            let mut findings = judgements.iter().flat_map(|judgement| &judgement.findings);
+            rules.iter().any(|rule| names_rule(&gate.rule, rule, &rule.metadata))
+                || findings.any(|finding| names_rule(&gate.rule, &finding.rule, finding.metadata()))
+        };
+        let unused = self.rules.iter().filter(move |gate| !is_used(gate));
+        unused.map(|gate| Notice::new("unused_gate", format!("the gate for `{}` names no rule that ran", gate.rule)))
+    }
+
+    /// A finding with no severity is kept: nothing says that it is minor.
+    fn drop_minor_findings(&self, judgements: &mut [Judgement]) -> Option<Notice> {
+        let least = self.min_severity?;
+        let mut dropped = 0;
+        for judgement in judgements {
+            let before = judgement.findings.len();
+            judgement.findings.retain(|finding| finding.metadata().severity.is_none_or(|severity| severity >= least));
+            dropped += before - judgement.findings.len();
+        }
+        let message = format!("findings left out because their severity is below {least}: {dropped}");
+        (dropped > 0).then(|| Notice::new("below_min_severity", message))
+    }
+}
+
+struct Excuses<'a> {
+    waivers: Waivers<'a>,
+    baseline: Option<Allowance<'a>>,
+}

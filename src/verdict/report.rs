@@ -1,0 +1,117 @@
+//! The outcome of a whole run, which every output format renders.
+
+use std::sync::Arc;
+
+use super::{FailOn, Finding, Gate, Judgement, Notice, Standing, Verdict};
+use crate::policy::Rule;
+
+#[derive(Debug)]
+pub struct Report {
+    pub rules: Vec<Arc<Rule>>,
+    pub judgements: Vec<Judgement>,
+    /// Plans that could not be judged. With any, the run is never a pass.
+    pub unjudged: Vec<Unjudged>,
+    /// After apply, the planned changes that the state does not show. With any, the run is never a pass either.
+    pub unapplied: usize,
+    /// About the run; those about one plan are in its judgement.
+    pub notices: Vec<Notice>,
+    pub fail_on: FailOn,
+    /// The configuration file that was used.
+    pub config: Option<String>,
+    /// The `--what-if` changes, which make the report hypothetical.
+    pub what_if: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Unjudged {
+    pub plan: String,
+    pub error: String,
+}
+
+/// Each finding is in one of `fail`, `indeterminate`, `waived` and `baselined`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub rules: usize,
+    pub rules_passed: usize,
+    pub fail: usize,
+    pub indeterminate: usize,
+    pub waived: usize,
+    pub baselined: usize,
+    pub blocking: usize,
+}
+
+impl Report {
+    /// Applies the gate to every finding.
+    pub fn new(rules: Vec<Arc<Rule>>, mut judgements: Vec<Judgement>, gate: &Gate) -> Self {
+        let notices = gate.apply(&rules, &mut judgements);
+        let (unjudged, unapplied, config, what_if) = Default::default();
+        Self { rules, judgements, unjudged, unapplied, notices, fail_on: gate.fail_on, config, what_if }
+    }
+
+    /// Each finding, with the name of its plan.
+    pub fn findings(&self) -> impl Iterator<Item = (&str, &Finding)> {
+        self.judgements.iter().flat_map(|judged| judged.findings.iter().map(|finding| (judged.plan.as_str(), finding)))
+    }
+
+    /// Each notice, with the name of its plan if it is about one.
+    pub fn all_notices(&self) -> impl Iterator<Item = (Option<&str>, &Notice)> {
+        let of_plans = self.judgements.iter().flat_map(|judged| {
+            let plan = Some(judged.plan.as_str());
+            judged.notices.iter().map(move |notice| (plan, notice))
+        });
+        of_plans.chain(self.notices.iter().map(|notice| (None, notice)))
+    }
+
+    pub fn has_several_plans(&self) -> bool {
+        self.judgements.len() + self.unjudged.len() > 1
+    }
+
+    pub fn blocked(&self) -> bool {
+        !self.unjudged.is_empty() || self.blocks_on_unapplied() || self.findings().any(|(_, finding)| finding.blocks())
+    }
+
+    pub fn blocks_on_unapplied(&self) -> bool {
+        self.unapplied > 0 && self.fail_on != FailOn::Never
+    }
+
+    /// The worst verdict that is not excused.
+    pub fn verdict(&self) -> Verdict {
+        let open = self.findings().map(|(_, finding)| finding).filter(|finding| !finding.standing.is_excused());
+        let at_best =
+            if self.unjudged.is_empty() && self.unapplied == 0 { Verdict::Pass } else { Verdict::Indeterminate };
+        open.map(|finding| finding.verdict).fold(at_best, Verdict::max)
+    }
+
+    /// The rules that ran on every plan and found nothing.
+    pub fn passed_rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        self.rules.iter().filter(|rule| self.judgements.iter().all(|judgement| judgement.passes(rule)))
+    }
+
+    /// The assumptions that a rule's passes rest on, in any plan.
+    pub fn inferred_for(&self, rule: &Rule) -> Vec<&str> {
+        let outcomes = self.judgements.iter().filter_map(|judgement| judgement.outcomes.get(rule.index));
+        outcomes.flat_map(|outcome| outcome.inferred.iter().map(String::as_str)).collect()
+    }
+
+    pub fn summary(&self) -> Summary {
+        let rules_passed = self.passed_rules().count();
+        let mut summary = Summary { rules: self.rules.len(), rules_passed, ..Summary::default() };
+        for (_, finding) in self.findings() {
+            summary.blocking += usize::from(finding.blocks());
+            match (&finding.standing, finding.verdict) {
+                (Standing::Waived(_), _) => summary.waived += 1,
+                (Standing::Baselined, _) => summary.baselined += 1,
+                (_, Verdict::Fail) => summary.fail += 1,
+                (_, Verdict::Indeterminate) => summary.indeterminate += 1,
+                (_, Verdict::Pass) => {}
+            }
+        }
+        summary
+    }
+}
+
+impl Judgement {
+    pub fn passes(&self, rule: &Rule) -> bool {
+        self.outcomes.get(rule.index).is_some_and(|outcome| outcome.verdict == Verdict::Pass && outcome.exceptions == 0)
+    }
+}
