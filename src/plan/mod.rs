@@ -1,1 +1,200 @@
+//! Bytes to [`Plan`]: recognising the input, and one reader for each tool that writes plans.
+
+mod address;
 pub mod applied;
+mod change;
+mod configuration;
+mod databricks;
+mod document;
+mod edit;
+mod error;
+mod holes;
+mod input;
+mod masks;
+mod notice;
+mod origin;
+mod outline;
+mod path;
+mod references;
+mod secrets;
+mod syntax;
+mod terraform;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+
+use crate::value::{HoleId, Str, Value};
+pub use address::{Address, InstanceKey, Mode, ModulePath, ModuleStep};
+pub use change::{Action, OutputChange, ResourceChange};
+pub use configuration::{Body, ConfigResource, Configuration, Expression, Module, ModuleCall, Setting, Variable};
+pub use databricks::FieldChange;
+pub use document::{Document, is_binary_plan, parse_document, parse_plans, read_document, read_plan, read_plans};
+pub use edit::Fill;
+pub use error::{PlanError, Problem};
+pub use holes::{Hole, Origin};
+use input::Section;
+pub use input::Sections;
+pub use masks::mark_sensitive;
+pub use notice::Notice;
+pub use path::{Path, Step};
+pub use secrets::Secrets;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Producer {
+    /// Or OpenTofu, whose plans have the same format.
+    Terraform,
+    Databricks,
+}
+
+/// How a file that was made for a hosted platform held the plan.
+#[derive(Clone, Debug)]
+pub struct Wrapper {
+    pub key: Str,
+    /// An object of the file's other keys.
+    pub beside: Value,
+}
+
+/// A plan with its holes and secrets marked. A clone shares nearly everything, and can be edited on its own.
+#[derive(Clone)]
+pub struct Plan {
+    name: String,
+    producer: Producer,
+    wrapper: Option<Wrapper>,
+    notices: Vec<Notice>,
+    sections: BTreeMap<Str, Section>,
+    changes: Arc<Vec<ResourceChange>>,
+    drift: Arc<Vec<ResourceChange>>,
+    deferred: Arc<Vec<ResourceChange>>,
+    outputs: Arc<Vec<OutputChange>>,
+    secrets: Arc<Secrets>,
+    holes: holes::Described,
+    configuration: Arc<OnceLock<Configuration>>,
+    lookup: Arc<Lookup>,
+}
+
+/// Positions in the list of changes, found when first asked for. No edit moves a change.
+#[derive(Default)]
+struct Lookup {
+    by_address: OnceLock<HashMap<Str, usize>>,
+    by_resource: OnceLock<HashMap<Str, Vec<usize>>>,
+}
+
+impl Plan {
+    /// A plan with nothing in it, for a reader to fill. The file's own holes are numbered below `first_free_hole`.
+    fn empty(producer: Producer, first_free_hole: HoleId) -> Self {
+        Self {
+            name: String::new(),
+            producer,
+            wrapper: None,
+            notices: Vec::new(),
+            sections: BTreeMap::new(),
+            changes: Arc::default(),
+            drift: Arc::default(),
+            deferred: Arc::default(),
+            outputs: Arc::default(),
+            secrets: Arc::default(),
+            holes: holes::Described::starting_at(first_free_hole),
+            configuration: Arc::default(),
+            lookup: Arc::default(),
+        }
+    }
+
+    /// The file's name, with `#2` after it for the second of several plans in one file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn producer(&self) -> Producer {
+        self.producer
+    }
+
+    pub fn tool_version(&self) -> Option<String> {
+        let version = self.section("terraform_version").or_else(|| self.section("cli_version"))?;
+        version.as_str().map(str::to_owned)
+    }
+
+    pub fn wrapper(&self) -> Option<&Wrapper> {
+        self.wrapper.as_ref()
+    }
+
+    pub fn notices(&self) -> Vec<Notice> {
+        self.notices.clone()
+    }
+
+    pub fn changes(&self) -> &[ResourceChange] {
+        &self.changes
+    }
+
+    /// What changed outside Terraform since the last apply.
+    pub fn drift(&self) -> &[ResourceChange] {
+        &self.drift
+    }
+
+    /// What a later plan will have to change.
+    pub fn deferred(&self) -> &[ResourceChange] {
+        &self.deferred
+    }
+
+    pub fn outputs(&self) -> &[OutputChange] {
+        &self.outputs
+    }
+
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
+    }
+
+    /// Empty where the plan has none.
+    pub fn configuration(&self) -> &Configuration {
+        self.configuration.get_or_init(|| Configuration::read(&self.section("configuration").unwrap_or_default()))
+    }
+
+    /// Where the change of the live object at `address` is in [`Plan::changes`], or else that of a deposed one.
+    pub fn position(&self, address: &str) -> Option<usize> {
+        let index = self.lookup.by_address.get_or_init(|| {
+            let mut index = HashMap::with_capacity_and_hasher(self.changes.len(), Default::default());
+            for (position, change) in self.changes.iter().enumerate() {
+                let listed = index.entry(change.address.clone()).or_insert(position);
+                if change.deposed.is_none() {
+                    *listed = position;
+                }
+            }
+            index
+        });
+        index.get(address).copied()
+    }
+
+    pub fn change(&self, address: &str) -> Option<&ResourceChange> {
+        self.changes.get(self.position(address)?)
+    }
+
+    /// The live objects of a resource, named by its address without the instance key.
+    pub fn instances_of<'a>(&'a self, resource: &str) -> impl Iterator<Item = &'a ResourceChange> + use<'a> {
+        let index = self.lookup.by_resource.get_or_init(|| {
+            let mut index = HashMap::<Str, Vec<usize>>::default();
+            for (position, change) in self.changes.iter().enumerate().filter(|(_, change)| change.deposed.is_none()) {
+                index.entry(change.resource_address()).or_default().push(position);
+            }
+            index
+        });
+        index.get(resource).into_iter().flatten().filter_map(|position| self.changes.get(*position))
+    }
+
+    /// Splits `ADDRESS.PATH` into the position of a change and a path in its `after`.
+    pub fn locate(&self, attribute: &str) -> Result<(usize, Path), String> {
+        // From the right, since one Databricks key may start another. A key that holds a dot starts no address.
+        let split = |(dot, _)| Some((self.position(&attribute[..dot])?, &attribute[dot + 1..]));
+        match attribute.rmatch_indices('.').find_map(split) {
+            Some((position, path)) => Ok((position, path.parse().map_err(|error| format!("in `{path}`, {error}"))?)),
+            None if self.position(attribute).is_some() => Err(format!("`{attribute}` needs an attribute after it")),
+            None => Err(format!("`{attribute}` does not start with the address of a resource in {}", self.name)),
+        }
+    }
+}
+
+impl std::fmt::Debug for Plan {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Plan").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,199 @@
+//! Finding the JSON documents in a file, and telling what each one is.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::outline::{Outline, Source};
+use super::{Plan, PlanError, Problem, Wrapper, databricks, terraform};
+use crate::files::{self, FileError, Limits};
+use crate::value::Value;
+
+/// The keys under which Scalr, HCP Terraform, env0 and Spacelift put a plan.
+pub(super) const WRAPPER_KEYS: [&str; 3] = ["tfplan", "plan", "terraform"];
+
+/// Lines that CI wrappers put around the JSON. One of them repeats it all, so they go whole.
+const WRAPPER_LINES: [&str; 7] =
+    ["[command]", "::debug::", "::set-output", "::group::", "::endgroup::", "::warning::", "##[debug]"];
+
+/// After this many documents that are not JSON, the rest of a file is not worth reading.
+const MAX_BROKEN: usize = 10;
+
+/// States and other JSON are as in the file, with no marks.
+#[derive(Debug)]
+pub enum Document {
+    Plan(Box<Plan>),
+    /// What `show -json` prints for a state.
+    State(Value),
+    /// A state file.
+    RawState(Value),
+    /// A Databricks bundle's `resources.json`.
+    BundleState(Value),
+    Other(Value),
+}
+
+pub fn is_binary_plan(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04")
+}
+
+/// Every plan in a file, or the reason why it is none. The list is never empty.
+pub fn read_plans(path: &Path, limits: &Limits) -> Vec<Result<Plan, PlanError>> {
+    match read(path, limits) {
+        Ok((name, bytes)) => parse_plans(&name, bytes, limits),
+        Err(error) => vec![Err(error)],
+    }
+}
+
+pub fn parse_plans(name: &str, bytes: Vec<u8>, limits: &Limits) -> Vec<Result<Plan, PlanError>> {
+    let documents = parse_all(name, bytes, limits);
+    let count = documents.len();
+    let plan = |(position, document): (usize, Result<Document, Problem>)| {
+        let name = if count == 1 { name.to_owned() } else { format!("{name}#{}", position + 1) };
+        match document.and_then(Document::into_plan) {
+            Ok(plan) => Ok(Plan { name, ..plan }),
+            Err(problem) => Err(PlanError { name, problem }),
+        }
+    };
+    documents.into_iter().enumerate().map(plan).collect()
+}
+
+/// The one plan in a file.
+pub fn read_plan(path: &Path, limits: &Limits) -> Result<Plan, PlanError> {
+    read_document(path, limits)?.into_plan().map_err(|problem| PlanError { name: files::display_name(path), problem })
+}
+
+/// The one document in a file.
+pub fn read_document(path: &Path, limits: &Limits) -> Result<Document, PlanError> {
+    read(path, limits).and_then(|(name, bytes)| parse_document(&name, bytes, limits))
+}
+
+pub fn parse_document(name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<Document, PlanError> {
+    let documents: Result<Vec<_>, _> = parse_all(name, bytes, limits).into_iter().collect();
+    let only = documents.and_then(|all| <[_; 1]>::try_from(all).map_err(|all| Problem::Several(all.len())));
+    match only {
+        Ok([Document::Plan(plan)]) => Ok(Document::Plan(Box::new(Plan { name: name.to_owned(), ..*plan }))),
+        Ok([document]) => Ok(document),
+        Err(problem) => Err(PlanError { name: name.to_owned(), problem }),
+    }
+}
+
+impl Document {
+    pub fn into_plan(self) -> Result<Plan, Problem> {
+        match self {
+            Self::Plan(plan) => Ok(*plan),
+            Self::State(_) | Self::RawState(_) => Err(Problem::State),
+            Self::BundleState(_) => Err(Problem::BundleState),
+            Self::Other(_) => Err(Problem::NotAPlan),
+        }
+    }
+}
+
+fn read(path: &Path, limits: &Limits) -> Result<(String, Vec<u8>), PlanError> {
+    let name = files::display_name(path);
+    match files::read_bytes(path, limits.plan_size()) {
+        Ok(bytes) => Ok((name, bytes)),
+        Err(error) => Err(PlanError { name, problem: error.into() }),
+    }
+}
+
+fn decode(name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<Source, Problem> {
+    if is_binary_plan(&bytes) {
+        return Err(Problem::Binary);
+    }
+    let text = files::decode(bytes).map_err(|cause| FileError::NotText { name: name.to_owned(), cause })?;
+    if text.len() as u64 > Source::MAX_LENGTH {
+        return Err(Problem::TooLarge);
+    }
+    Ok(Source { text: Arc::new(text), max_depth: limits.max_depth })
+}
+
+fn parse_all(name: &str, bytes: Vec<u8>, limits: &Limits) -> Vec<Result<Document, Problem>> {
+    let source = match decode(name, bytes, limits) {
+        Ok(source) => source,
+        Err(problem) => return vec![Err(problem)],
+    };
+    let text = source.text.as_str();
+    let (mut documents, mut at, mut broken) = (Vec::new(), 0, 0);
+    while let Some(start) = next_document(text, at).filter(|_| broken < MAX_BROKEN) {
+        let document = match Outline::read(&source, start..text.len()) {
+            Ok(outline) => {
+                at = outline.span.end;
+                recognise(outline)
+            }
+            Err(_) if documents.is_empty() && is_plan_for_people(text) => return vec![Err(Problem::HumanText)],
+            Err(error) => {
+                // Where each line is a plan, the next one may still be whole.
+                at = text[start..].find("\n{\"").map_or(text.len(), |newline| start + newline);
+                Err(error.into())
+            }
+        };
+        match document {
+            Err(Problem::Stream) => return vec![document],
+            Ok(Document::Other(_)) | Err(Problem::NotJson(_) | Problem::CutOff(_) | Problem::TooDeep(_)) => broken += 1,
+            _ => {}
+        }
+        documents.push(document);
+    }
+    if !documents.iter().any(|document| matches!(document, Ok(Document::Plan(_)))) && broken > 1 {
+        // One cause is enough for a file that holds nothing of use.
+        let first_error = documents.iter().position(Result::is_err).unwrap_or(0);
+        return vec![documents.swap_remove(first_error).and(Err(Problem::NotAPlan))];
+    }
+    if documents.is_empty() { vec![Err(Problem::Empty)] } else { documents }
+}
+
+/// Where the next document starts, past blank space and the lines of CI wrappers.
+fn next_document(text: &str, at: usize) -> Option<usize> {
+    let mut rest = text.get(at..)?;
+    loop {
+        // Joining files leaves their byte order marks in the middle.
+        rest = rest.trim_start_matches([' ', '\t', '\r', '\n', '\u{feff}']);
+        if !WRAPPER_LINES.iter().any(|prefix| rest.starts_with(prefix)) {
+            return (!rest.is_empty()).then(|| text.len() - rest.len());
+        }
+        rest = rest.split_once('\n')?.1;
+    }
+}
+
+fn is_plan_for_people(text: &str) -> bool {
+    let signs = ["will perform the following actions", "matches the configuration", "Changes to Outputs:"];
+    !text.trim_start().starts_with('{') && signs.iter().any(|sign| text.contains(sign))
+}
+
+fn recognise(outline: Outline) -> Result<Document, Problem> {
+    let plan = |plan| Document::Plan(Box::new(plan));
+    if terraform::is_plan(&outline) {
+        return terraform::read(outline).map(plan);
+    }
+    for (key, span) in WRAPPER_KEYS.into_iter().filter_map(|key| Some((key, outline.span_of(key)?))) {
+        if let Some(wrapped) = read_wrapped(&outline, key, span)? {
+            return Ok(plan(wrapped));
+        }
+    }
+    let value = outline.into_value();
+    let has = |names: &[&str]| names.iter().all(|name| value.field(name).is_some());
+    let is_empty_state =
+        value.as_object().is_some_and(|object| object.len() == 1 + usize::from(has(&["terraform_version"])));
+    match () {
+        () if databricks::is_plan(&value) => databricks::read(&value).map(plan),
+        () if has(&["@level", "@message"]) => Err(Problem::Stream),
+        () if has(&["encryption_version", "encrypted_data"]) => Err(Problem::Encrypted),
+        () if has(&["remote_plan_format"]) => Err(Problem::Remote),
+        () if has(&["state_version", "state"]) || has(&["lineage", "serial", "state"]) => {
+            Ok(Document::BundleState(value))
+        }
+        () if has(&["version", "lineage", "serial"]) => Ok(Document::RawState(value)),
+        () if has(&["format_version"]) && (has(&["values"]) || is_empty_state) => Ok(Document::State(value)),
+        () => Ok(Document::Other(value)),
+    }
+}
+
+fn read_wrapped(outer: &Outline, key: &str, span: Range<usize>) -> Result<Option<Plan>, Problem> {
+    let inner = Outline::read(&outer.source, span)?;
+    if !terraform::is_plan(&inner) {
+        return Ok(None);
+    }
+    let mut plan = terraform::read(inner)?;
+    plan.wrapper = Some(Wrapper { key: key.into(), beside: plan.secrets.mark(&outer.value_without(key)) });
+    Ok(Some(plan))
+}

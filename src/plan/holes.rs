@@ -1,0 +1,147 @@
+//! From a hole's number to its place and its origin. Only the holes that get reported are ever looked up.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::change::Written;
+use super::masks::covered_paths;
+use super::{Path, Plan, ResourceChange, Step, origin};
+use crate::value::{HoleId, Str};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// The configuration sets it from something not yet created.
+    Reference,
+    /// The configuration could set it, leaves it out, and the provider will choose.
+    Unset,
+    /// Only the provider can set it.
+    Computed,
+    /// It comes from a data source read during apply, or from a deferred change.
+    Deferred,
+    /// The input does not say.
+    Untraced,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hole {
+    /// Of a resource, or `output.NAME`.
+    pub address: Str,
+    pub path: Path,
+    pub origin: Origin,
+    /// The attributes that it waits for, as absolute addresses.
+    pub from: Vec<String>,
+}
+
+/// The holes that are not worked out from a mask: those made later, and those whose origin was corrected.
+#[derive(Clone)]
+pub(super) struct Described {
+    holes: Arc<BTreeMap<HoleId, Hole>>,
+    made: Arc<BTreeMap<Str, Vec<HoleId>>>,
+    next: HoleId,
+}
+
+impl Described {
+    pub fn starting_at(next: HoleId) -> Self {
+        Self { holes: Arc::default(), made: Arc::default(), next }
+    }
+}
+
+impl Origin {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reference => "reference",
+            Self::Unset => "unset",
+            Self::Computed => "computed",
+            Self::Deferred => "deferred",
+            Self::Untraced => "untraced",
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Plan {
+    /// `None` for a number that this plan did not give out.
+    pub fn hole(&self, id: HoleId) -> Option<Hole> {
+        let mut hole = self.holes.holes.get(&id).cloned().or_else(|| self.masked_hole(id))?;
+        for step in &mut hole.path.0 {
+            if let Step::Key(key) = step
+                && let std::borrow::Cow::Owned(scrubbed) = self.secrets.scrub(key)
+            {
+                *key = scrubbed.into();
+            }
+        }
+        Some(hole)
+    }
+
+    /// The holes in a change's `after`, as they were first made.
+    pub fn holes_of(&self, position: usize) -> Vec<(HoleId, Path)> {
+        let Some(change) = self.changes.get(position) else { return Vec::new() };
+        let masked = (change.written.first_hole.0..).map(HoleId).zip(covered_paths(change.after_unknown()));
+        let made = self.holes.made.get(&change.address).filter(|_| change.deposed.is_none()).into_iter().flatten();
+        masked.chain(made.filter_map(|id| Some((*id, self.holes.holes.get(id)?.path.clone())))).collect()
+    }
+
+    /// Gives out a number for a hole that the caller puts in.
+    pub fn new_hole(&mut self, hole: Hole) -> HoleId {
+        let id = self.holes.next;
+        self.holes.next = HoleId(id.0.saturating_add(1));
+        Arc::make_mut(&mut self.holes.made).entry(hole.address.clone()).or_default().push(id);
+        Arc::make_mut(&mut self.holes.holes).insert(id, hole);
+        id
+    }
+
+    pub fn set_origin(&mut self, id: HoleId, origin: Origin, from: Vec<String>) {
+        let place = match self.holes.holes.get(&id) {
+            Some(hole) => Some((hole.address.clone(), hole.path.clone())),
+            None => owner(&self.changes, id, |change| &change.written)
+                .map(|(change, path)| (change.address.clone(), path))
+                .or_else(|| self.masked_hole(id).map(|hole| (hole.address, hole.path))),
+        };
+        if let Some((address, path)) = place {
+            Arc::make_mut(&mut self.holes.holes).insert(id, Hole { address, path, origin, from });
+        }
+    }
+
+    /// The origin of each hole of a change, for less than asking for each.
+    pub(super) fn origins_of(&self, position: usize) -> impl Iterator<Item = (Path, Origin)> {
+        let holes = self.holes_of(position);
+        let change = self.changes.get(position).filter(|_| !holes.is_empty());
+        let resource = change.map(|change| origin::Resource::new(self, change));
+        holes.into_iter().filter_map(move |(id, path)| {
+            let origin = match self.holes.holes.get(&id) {
+                Some(hole) => hole.origin,
+                None => resource.as_ref()?.origin(&path).0,
+            };
+            Some((path, origin))
+        })
+    }
+
+    fn masked_hole(&self, id: HoleId) -> Option<Hole> {
+        let in_list = |list| owner(list, id, |change: &ResourceChange| &change.written);
+        let (address, (origin, from), path) = if let Some((change, path)) = in_list(&self.changes) {
+            (change.address.clone(), origin::Resource::new(self, change).origin(&path), path)
+        } else if let Some((change, path)) = in_list(&self.deferred) {
+            (change.address.clone(), (Origin::Deferred, Vec::new()), path)
+        } else if let Some((change, path)) = in_list(&self.drift) {
+            (change.address.clone(), (Origin::Untraced, Vec::new()), path)
+        } else {
+            let (output, path) = owner(&self.outputs, id, |output| &output.written)?;
+            (arcstr::format!("output.{}", output.name), origin::of_output(self, &output.name), path)
+        };
+        Some(Hole { address, path, origin, from })
+    }
+}
+
+/// The entry of a list whose mask made a hole. Lists are in the file's order, and so in the order of their holes.
+fn owner<T>(list: &[T], id: HoleId, written: fn(&T) -> &Written) -> Option<(&T, Path)> {
+    let entry = list.get(list.partition_point(|entry| written(entry).first_hole <= id).checked_sub(1)?)?;
+    let Written { first_hole, after_unknown, .. } = written(entry);
+    Some((entry, covered_paths(after_unknown).into_iter().nth(id.0.checked_sub(first_hole.0)? as usize)?))
+}

@@ -1,0 +1,66 @@
+//! What a reader should know about a plan that was read all the same.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    NoChanges,
+    /// The plan says that it is incomplete.
+    Partial,
+    /// The plan does not say, and leaves out this many resources of its configuration.
+    Unplanned(usize),
+    Deferred(usize),
+    /// A section that plans have was cut out.
+    MissingSection(&'static str),
+    /// Bundle entries whose action is `skip`.
+    Skipped(usize),
+    /// Bundle entries that are to be written, with no values given.
+    NoValues(usize),
+    /// Bundle resources left out by `--select`.
+    NotSelected(usize),
+}
+
+impl Notice {
+    /// A stable name, for programs.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::NoChanges => "no_changes",
+            Self::Partial | Self::Unplanned(_) | Self::NotSelected(_) => "partial_plan",
+            Self::Deferred(_) => "deferred_changes",
+            Self::MissingSection(_) => "missing_section",
+            Self::Skipped(_) => "skipped_entries",
+            Self::NoValues(_) => "no_values",
+        }
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let resources = |count: usize| format!("{count} resource{}", if count == 1 { "" } else { "s" });
+        match *self {
+            Self::NoChanges => f.write_str("the plan has no changes"),
+            Self::Partial => {
+                f.write_str("the plan is partial (made with -target or -exclude): what it leaves out is not checked")
+            }
+            Self::Unplanned(count) => write!(
+                f,
+                "the plan looks partial (made with -target or -exclude): it leaves out {} of its configuration",
+                resources(count)
+            ),
+            Self::Deferred(count) => write!(
+                f,
+                "the plan is partial: it defers {} to a later plan, and rules on `resource_changes` do not see those",
+                resources(count)
+            ),
+            Self::MissingSection(name) => write!(f, "the plan has no `{name}`, so rules that read it see nothing"),
+            Self::Skipped(count) => write!(f, "the plan skips {}, with no new values to judge", resources(count)),
+            Self::NoValues(count) => write!(
+                f,
+                "the plan comes from the terraform engine and has no values for {}, so rules on values are \
+                 indeterminate; plan with DATABRICKS_BUNDLE_ENGINE=direct to get them",
+                resources(count)
+            ),
+            Self::NotSelected(count) => write!(f, "the plan is partial: --select left out {}", resources(count)),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Reading `resource_changes` and its like, with holes and marks put in as each change is built.
+
+use super::sensitive::mark_mirrors;
+use crate::plan::change::Written;
+use crate::plan::masks::{Puncher, mark_like, mark_sensitive};
+use crate::plan::outline::Source;
+use crate::plan::path::{elements, text_field};
+use crate::plan::{Action, InstanceKey, Mode, OutputChange, Producer, ResourceChange};
+use crate::value::json::{Reader, Stop};
+use crate::value::{Str, Value};
+
+/// Why an entry cannot be used, as the rest of a sentence about it.
+type Damage = &'static str;
+
+#[derive(Default)]
+pub(in crate::plan) struct ChangeList {
+    changes: Vec<ResourceChange>,
+    /// The first entry that cannot be used. Reading goes on, since the document may not be a plan at all.
+    damage: Option<(usize, Damage)>,
+}
+
+impl ChangeList {
+    pub fn read(reader: &mut Reader) -> Result<Self, Stop> {
+        let mut list = Self::default();
+        reader.elements(|reader| read_resource(reader).map(|change| list.push(change)))?;
+        Ok(list)
+    }
+
+    pub fn read_deferred(reader: &mut Reader) -> Result<Self, Stop> {
+        let mut list = Self::default();
+        reader.elements(|reader| {
+            let (mut change, mut reason) = (Err("has no `resource_change`"), None);
+            if reader.peek() == Some(b'{') {
+                reader.fields(|reader, name| match name {
+                    "resource_change" => read_resource(reader).map(|read| change = read),
+                    "reason" => reader.value().map(|value| reason = value.as_str().map(Str::from)),
+                    _ => reader.skip().map(drop),
+                })?;
+            } else {
+                reader.skip()?;
+            }
+            list.push(change.map(|change| ResourceChange { reason, ..change }));
+            Ok(())
+        })?;
+        Ok(list)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    /// The error goes on from the list's name.
+    pub fn finish(self) -> Result<Vec<ResourceChange>, String> {
+        self.damage.map_or(Ok(self.changes), |(position, damage)| Err(format!("[{position}]` {damage}")))
+    }
+
+    fn push(&mut self, change: Result<ResourceChange, Damage>) {
+        match change {
+            Ok(change) => self.changes.push(change),
+            Err(damage) => drop(self.damage.get_or_insert((self.changes.len(), damage))),
+        }
+    }
+}
+
+/// The error goes on from the section's name.
+pub(in crate::plan) fn read_outputs(reader: &mut Reader) -> Result<Result<Vec<OutputChange>, String>, Stop> {
+    let (mut outputs, mut is_damaged) = (Vec::new(), false);
+    reader.fields(|reader, name| {
+        if reader.peek() != Some(b'{') {
+            is_damaged = true;
+            return reader.skip().map(drop);
+        }
+        let Details { action, before, after, entry, written } = Details::read(reader)?;
+        let action = action.unwrap_or(Action::Other);
+        outputs.push(OutputChange { name: name.into(), action, before, after, entry, written });
+        Ok(())
+    })?;
+    Ok(if is_damaged { Err("` has an entry that is not an object".into()) } else { Ok(outputs) })
+}
+
+fn read_resource(reader: &mut Reader) -> Result<Result<ResourceChange, Damage>, Stop> {
+    if reader.peek() != Some(b'{') {
+        return reader.skip().map(|_| Err("is not an object"));
+    }
+    let mut details = None;
+    let entry = reader.object_with(|reader, name| match (name.as_str(), reader.peek()) {
+        ("change", Some(b'{')) => Ok(std::mem::take(&mut details.insert(Details::read(reader)?).entry)),
+        _ => reader.value(),
+    })?;
+    Ok(details.ok_or("has no `change`").and_then(|details| resource_change(entry, details)))
+}
+
+fn resource_change(entry: Value, details: Details) -> Result<ResourceChange, Damage> {
+    let text = |name| text_field(&entry, name);
+    let (resource_type, name) = (text("type"), text("name"));
+    let address = text("address").or_else(|| Some(arcstr::format!("{}.{}", resource_type.as_ref()?, name.as_ref()?)));
+    Ok(ResourceChange {
+        address: address.ok_or("has no `address`")?,
+        module: text("module_address").filter(|module| !module.is_empty()),
+        mode: entry.field("mode").and_then(Value::as_str).map(Mode::named).unwrap_or_default(),
+        resource_type: resource_type.unwrap_or_default(),
+        name: name.unwrap_or_default(),
+        index: match entry.field("index") {
+            Some(Value::String(key)) => Some(InstanceKey::Key(key.clone())),
+            Some(Value::Number(index)) => index.as_usize().map(|index| InstanceKey::Index(index as u64)),
+            _ => None,
+        },
+        provider: text("provider_name").unwrap_or_default(),
+        action: details.action.ok_or("has no `change.actions`")?,
+        before: details.before,
+        after: details.after,
+        deposed: text("deposed").filter(|key| !key.is_empty()),
+        previous_address: text("previous_address"),
+        reason: text("action_reason"),
+        producer: Producer::Terraform,
+        written: details.written,
+        entry,
+    })
+}
+
+/// A resource's `change`, or an output's entry: they have one shape.
+struct Details {
+    action: Option<Action>,
+    before: Value,
+    after: Value,
+    entry: Value,
+    written: Written,
+}
+
+enum After {
+    Value(Value),
+    /// An object, to be built once its holes are known.
+    Fields(Vec<(Value, Value)>),
+}
+
+impl Details {
+    fn read(reader: &mut Reader) -> Result<Self, Stop> {
+        let mut written = Written { first_hole: Source::first_hole_at(reader.offset()), ..Written::default() };
+        let (mut action, mut before, mut after) = (None, Value::Null, After::Value(Value::Null));
+        let (mut before_sensitive, mut after_sensitive) = (Value::Null, Value::Null);
+        let keep = |place: &mut Value, value: Value| {
+            place.clone_from(&value);
+            value
+        };
+        let mut entries = reader.entries_with(|reader, name| match name.as_str() {
+            "actions" => reader.repeated_value().inspect(|actions| action = action_of(actions)),
+            "before" => {
+                (before, written.before_span) = reader.spanned(Reader::value)?;
+                Ok(Value::Null)
+            }
+            "after" => {
+                (after, written.after_span) = reader.spanned(|reader| match reader.peek() {
+                    _ if reader.skip_copy_of(written.before_span.clone()) => Ok(After::Value(before.clone())),
+                    Some(b'{') => reader.entries_with(|reader, _| reader.value()).map(After::Fields),
+                    _ => reader.value().map(After::Value),
+                })?;
+                Ok(Value::Null)
+            }
+            "after_unknown" => Ok(keep(&mut written.after_unknown, reader.repeated_value()?)),
+            "before_sensitive" => Ok(keep(&mut before_sensitive, reader.repeated_value()?)),
+            "after_sensitive" => Ok(keep(&mut after_sensitive, reader.repeated_value()?)),
+            _ => reader.value(),
+        })?;
+
+        let mut puncher = Puncher::starting_at(written.first_hole);
+        let after = match after {
+            After::Value(value) => puncher.punch(value, &written.after_unknown),
+            After::Fields(fields) => puncher.punch_fields(fields, &written.after_unknown),
+        };
+        let before = mark_mirrors(mark_sensitive(&before, &before_sensitive));
+        let after = mark_mirrors(mark_sensitive(&after, &after_sensitive));
+        // As in Terraform's own display, a value that is sensitive on one side is hidden on both.
+        let (before, after) = (mark_like(&before, &after), mark_like(&after, &before));
+
+        for (name, value) in &mut entries {
+            match name.as_str() {
+                Some("before") => value.clone_from(&before),
+                Some("after") => value.clone_from(&after),
+                _ => {}
+            }
+        }
+        if written.after_span.is_empty() && after.has_holes() {
+            entries.push(("after".into(), after.clone()));
+        }
+        Ok(Self { action, before, after, entry: Value::object(entries), written })
+    }
+}
+
+fn action_of(actions: &Value) -> Option<Action> {
+    let actions = elements(Some(actions));
+    let name = |position: usize| actions.get(position).map(|action| action.as_str().unwrap_or_default());
+    Some(match (name(0)?, name(1), name(2)) {
+        ("no-op", None, _) => Action::NoOp,
+        ("create", None, _) => Action::Create,
+        ("read", None, _) => Action::Read,
+        ("update", None, _) => Action::Update,
+        ("delete", None, _) => Action::Delete,
+        ("forget", None, _) => Action::Forget,
+        ("delete", Some("create"), None) => Action::DeleteThenCreate,
+        ("create", Some("delete"), None) => Action::CreateThenDelete,
+        ("create", Some("forget"), None) | ("forget", Some("create"), None) => Action::CreateThenForget,
+        _ => Action::Other,
+    })
+}

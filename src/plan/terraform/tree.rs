@@ -1,0 +1,173 @@
+//! `planned_values` and `prior_state`: trees of modules that mostly repeat the changes' `after` and `before`.
+
+use std::ops::Range;
+
+use super::sensitive::mark_mirrors;
+use crate::plan::masks::{Puncher, covers_any, mark_like, mark_sensitive};
+use crate::plan::outline::Source;
+use crate::plan::path::{fields, with_field};
+use crate::plan::{Plan, ResourceChange};
+use crate::value::Value;
+use crate::value::json::{Reader, Stop};
+
+/// What must be known of a tree even if no policy reads it.
+#[derive(Default)]
+pub(in crate::plan) struct TreeSurvey {
+    pub resources: usize,
+    /// The values that have sensitive parts, marked. Those of a data source appear nowhere else.
+    pub marked: Vec<Value>,
+}
+
+impl TreeSurvey {
+    pub fn read(reader: &mut Reader) -> Result<Self, Stop> {
+        let mut survey = Self::default();
+        survey.module(reader).map(|()| survey)
+    }
+
+    /// Also reads what lies above the root module, whose keys differ from a module's.
+    fn module(&mut self, reader: &mut Reader) -> Result<(), Stop> {
+        if reader.peek() != Some(b'{') {
+            return reader.skip().map(drop);
+        }
+        reader.fields(|reader, name| match (name, reader.peek()) {
+            ("values" | "root_module", _) => self.module(reader),
+            ("child_modules", Some(b'[')) => reader.elements(|reader| self.module(reader)),
+            ("resources", Some(b'[')) => reader.elements(|reader| self.resource(reader)),
+            ("outputs", _) => {
+                let outputs = reader.value()?;
+                self.marked.extend(fields(Some(&outputs)).filter_map(|(_, output)| output_value(output)));
+                Ok(())
+            }
+            _ => reader.skip().map(drop),
+        })
+    }
+
+    fn resource(&mut self, reader: &mut Reader) -> Result<(), Stop> {
+        if reader.peek() != Some(b'{') {
+            return reader.skip().map(drop);
+        }
+        self.resources += 1;
+        let (mut values, mut mask) = (None, Value::Null);
+        reader.fields(|reader, name| match name {
+            "values" => reader.skip().map(|span| values = Some(span)),
+            "sensitive_values" => reader.repeated_value().map(|value| mask = value),
+            _ => reader.skip().map(drop),
+        })?;
+        if let Some(span) = values.filter(|_| covers_any(&mask)) {
+            self.marked.push(mark_sensitive(&reader.value_at(span.start)?, &mask));
+        }
+        Ok(())
+    }
+}
+
+fn output_value(output: &Value) -> Option<Value> {
+    Some(mark_sensitive(output.field("value")?, output.field("sensitive").unwrap_or(&Value::Null)))
+}
+
+/// A tree that is built when a policy can reach it.
+#[derive(Clone)]
+pub(in crate::plan) struct Tree {
+    pub source: Source,
+    pub span: Range<usize>,
+    /// `planned_values`, rather than `prior_state`.
+    pub is_planned: bool,
+}
+
+impl Tree {
+    pub fn build(&self, plan: &Plan) -> Value {
+        self.source.reread(self.span.clone(), |reader| Builder { plan, is_planned: self.is_planned }.module(reader))
+    }
+}
+
+struct Builder<'a> {
+    plan: &'a Plan,
+    is_planned: bool,
+}
+
+impl Builder<'_> {
+    fn module(&self, reader: &mut Reader) -> Result<Value, Stop> {
+        if reader.peek() != Some(b'{') {
+            return reader.value();
+        }
+        reader.object_with(|reader, name| match (name.as_str(), reader.peek()) {
+            ("values" | "root_module", _) => self.module(reader),
+            ("child_modules", Some(b'[')) => reader.array_with(|reader| self.module(reader)),
+            ("resources", Some(b'[')) => reader.array_with(|reader| self.resource(reader)),
+            ("outputs", Some(b'{')) => reader.object_with(|reader, name| Ok(self.output(name, reader.value()?))),
+            ("checks", _) => Ok(self.plan.secrets.mark(&reader.value()?)),
+            _ => reader.value(),
+        })
+    }
+
+    /// Terraform leaves `value` out where any part of it is unknown.
+    fn output(&self, name: &str, output: Value) -> Value {
+        let own = output_value(&output);
+        let change = self.plan.outputs.iter().find(|change| change.name == name);
+        let value = match (change, own) {
+            (Some(change), _) if self.is_planned && (change.after.has_holes() || change.written.is_edited) => {
+                mark_sensitive(&change.after, output.field("sensitive").unwrap_or(&Value::Null))
+            }
+            (Some(change), Some(own)) => mark_like(&own, if self.is_planned { &change.after } else { &change.before }),
+            (None, Some(own)) => own,
+            (_, None) => return output,
+        };
+        with_field(&output, "value", self.plan.secrets.mark(&value))
+    }
+
+    fn resource(&self, reader: &mut Reader) -> Result<Value, Stop> {
+        if reader.peek() != Some(b'{') {
+            return reader.value();
+        }
+        let (mut change, mut mask, mut is_copy) = (None::<&ResourceChange>, Value::Null, false);
+        let mut entries = reader.entries_with(|reader, name| match name.as_str() {
+            "address" => {
+                reader.value().inspect(|address| change = address.as_str().and_then(|text| self.plan.change(text)))
+            }
+            "values" => match change.map(|change| self.side(change)) {
+                Some((value, span)) if reader.skip_copy_of(span.clone()) => {
+                    is_copy = true;
+                    Ok(value.clone())
+                }
+                _ => reader.value(),
+            },
+            "sensitive_values" => reader.repeated_value().inspect(|value| mask = value.clone()),
+            "identity" => Ok(self.plan.secrets.mark(&reader.value()?)),
+            _ => reader.value(),
+        })?;
+        match entries.iter_mut().rfind(|(name, _)| name.as_str() == Some("values")) {
+            Some((_, values)) if is_copy => *values = mark_sensitive(values, &mask),
+            Some((_, values)) => *values = self.own_values(values, &mask, change),
+            None => {
+                let unknown = change.filter(|change| self.is_planned && covers_any(change.after_unknown()));
+                entries.extend(unknown.map(|change| ("values".into(), change.after.clone())));
+            }
+        }
+        Ok(Value::object(entries))
+    }
+
+    fn side<'c>(&self, change: &'c ResourceChange) -> (&'c Value, &'c Range<usize>) {
+        if self.is_planned {
+            (&change.after, &change.written.after_span)
+        } else {
+            (&change.before, &change.written.before_span)
+        }
+    }
+
+    /// Values that are not written just as the change has them, which in a file with indentation is all of them.
+    fn own_values(&self, values: &Value, mask: &Value, change: Option<&ResourceChange>) -> Value {
+        let values = match change {
+            Some(change) if self.is_planned && change.written.is_edited => return mark_sensitive(&change.after, mask),
+            Some(change) => {
+                let unknown = if self.is_planned { change.after_unknown() } else { &Value::Null };
+                let values = Puncher::starting_at(change.written.first_hole).punch(values.clone(), unknown);
+                let (side, _) = self.side(change);
+                if values == *side {
+                    return mark_sensitive(side, mask);
+                }
+                mark_like(&values, side)
+            }
+            None => values.clone(),
+        };
+        self.plan.secrets.mark(&mark_mirrors(mark_sensitive(&values, mask)))
+    }
+}
