@@ -1,17 +1,27 @@
 //! What builtins keep between calls.
 
-use super::Failure;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::regex::Pattern;
+use super::{Failure, Outcome};
 use crate::value::Value;
 
 pub struct Context {
     max_bytes: usize,
     pub(super) max_depth: usize,
+    pub(super) regexes: Patterns,
+    pub(super) globs: Patterns,
+    /// Results that differ from run to run but not within one, by the builtin's name and its arguments.
+    drawn: HashMap<(&'static str, Vec<Value>), Value>,
 }
 
 impl Context {
     /// No builtin builds a result of more than `max_bytes`.
     pub fn new(max_bytes: usize) -> Context {
-        Context { max_bytes, max_depth: 256 }
+        let (regexes, globs) = Default::default();
+        Context { max_bytes, max_depth: 256, regexes, globs, drawn: HashMap::default() }
     }
 
     /// How deeply the JSON and YAML that builtins read may nest.
@@ -30,5 +40,42 @@ impl Context {
     /// Checks room for `count` short strings, each of which is an allocation of its own.
     pub(super) fn check_strings(&self, count: usize) -> Result<(), Failure> {
         self.check_items(count.saturating_mul(3))
+    }
+
+    /// An array of new values, whose number is not known beforehand.
+    pub(super) fn collect(&self, items: impl Iterator<Item = Value>) -> Outcome {
+        let mut bytes = 0_usize;
+        let checked = items.map(|item| {
+            bytes = bytes.saturating_add(item.weight() + 3 * size_of::<Value>());
+            self.check_bytes(bytes).map(|()| item)
+        });
+        checked.collect::<Result<Vec<_>, _>>().map(Value::array)
+    }
+
+    pub(super) fn draw_once(&mut self, name: &'static str, args: &[Value], draw: impl FnOnce() -> Value) -> Outcome {
+        Ok(self.drawn.entry((name, args.to_vec())).or_insert_with(draw).clone())
+    }
+}
+
+/// Compiled patterns by their text. Failures are kept too.
+#[derive(Default)]
+pub(super) struct Patterns(HashMap<Box<str>, Result<Arc<Pattern>, Failure>>);
+
+impl Patterns {
+    /// Patterns may be built from the input, so their number has no bound of its own.
+    const CAPACITY: usize = 1024;
+
+    pub fn get_or_compile(
+        &mut self,
+        text: &str,
+        compile: impl FnOnce() -> Result<Pattern, Failure>,
+    ) -> Result<Arc<Pattern>, Failure> {
+        if let Some(known) = self.0.get(text) {
+            return known.clone();
+        }
+        if self.0.len() >= Self::CAPACITY {
+            self.0.clear();
+        }
+        self.0.entry(text.into()).or_insert(compile().map(Arc::new)).clone()
     }
 }

@@ -5,10 +5,26 @@
 mod arguments;
 mod collections;
 mod context;
+mod documents;
+mod encoding;
+mod glob;
+mod graphs;
+mod net;
 mod numbers;
 mod objects;
+mod paths;
+mod random;
+mod regex;
+mod scanner;
+mod schema;
+pub mod sprintf;
 mod strings;
+mod template;
+mod time;
 mod types;
+mod units;
+mod unsupported;
+mod urls;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -18,7 +34,28 @@ use foldhash::HashMap;
 pub use self::context::Context;
 use crate::value::{Types, Value};
 
-const TABLES: &[&[Builtin]] = &[collections::TABLE, numbers::TABLE, objects::TABLE, strings::TABLE, types::TABLE];
+const TABLES: &[&[Builtin]] = &[
+    collections::TABLE,
+    documents::TABLE,
+    encoding::TABLE,
+    glob::TABLE,
+    graphs::TABLE,
+    net::TABLE,
+    numbers::TABLE,
+    objects::TABLE,
+    paths::TABLE,
+    random::TABLE,
+    regex::TABLE,
+    schema::TABLE,
+    sprintf::TABLE,
+    strings::TABLE,
+    template::TABLE,
+    time::TABLE,
+    types::TABLE,
+    units::TABLE,
+    unsupported::TABLE,
+    urls::TABLE,
+];
 
 pub type Outcome = Result<Value, Failure>;
 type Run = fn(&[Value], &mut Context) -> Outcome;

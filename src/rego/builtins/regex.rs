@@ -1,0 +1,161 @@
+//! `regex.*`, with Go's syntax and Go's results.
+
+mod overlap;
+mod syntax;
+
+use std::sync::Arc;
+
+use regex::{Captures, Regex, RegexBuilder};
+
+use super::arguments::Arguments;
+use super::signature::{ANY, ARRAY, BOOL, NUMBER, STRING};
+use super::{Builtin, Context, Failure, Outcome};
+use crate::value::Value;
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::partial("regex.match", &[STRING, STRING], BOOL, matches),
+    Builtin::partial("re_match", &[STRING, STRING], BOOL, matches),
+    Builtin::total("regex.is_valid", &[ANY], BOOL, is_valid),
+    Builtin::partial("regex.split", &[STRING, STRING], ARRAY, split),
+    Builtin::partial("regex.find_n", &[STRING, STRING, NUMBER], ARRAY, find),
+    Builtin::partial("regex.find_all_string_submatch_n", &[STRING, STRING, NUMBER], ARRAY, find_groups),
+    Builtin::partial("regex.replace", &[STRING; 3], STRING, replace),
+    Builtin::partial("regex.template_match", &[STRING; 4], BOOL, matches_template),
+    Builtin::partial("regex.globs_match", &[STRING, STRING], BOOL, overlap::globs_match),
+];
+
+const INVALID: Failure = Failure::Invalid("the pattern is not a valid regular expression");
+
+pub struct Pattern {
+    pub regex: Regex,
+    /// Go allows names that the `regex` crate does not, so they are kept here, each with its group's index.
+    names: Vec<(String, usize)>,
+}
+
+impl Pattern {
+    /// Compiles an expression in the `regex` crate's own syntax.
+    pub fn native(source: &str) -> Result<Pattern, Failure> {
+        const MAX_COMPILED_BYTES: usize = 64 << 20;
+        const MAX_NESTING: u32 = 1000;
+        match RegexBuilder::new(source).size_limit(MAX_COMPILED_BYTES).nest_limit(MAX_NESTING).build() {
+            Ok(regex) => Ok(Pattern { regex, names: Vec::new() }),
+            Err(regex::Error::CompiledTooBig(_)) => Err(Failure::TooLarge),
+            Err(_) => Err(INVALID),
+        }
+    }
+
+    fn group<'a>(&self, captures: &Captures<'a>, name: &str) -> &'a str {
+        let numbered = name.parse().ok().filter(|_| name == "0" || !name.starts_with('0'));
+        let named = self.names.iter().filter(|(own, _)| own == name).map(|(_, index)| *index);
+        numbered.into_iter().chain(named).find_map(|index| captures.get(index)).map_or("", |group| group.as_str())
+    }
+}
+
+fn compiled(source: &str, context: &mut Context) -> Result<Arc<Pattern>, Failure> {
+    context.regexes.get_or_compile(source, || {
+        let translation = syntax::translate(source).ok_or(INVALID)?;
+        Ok(Pattern { names: translation.names, ..Pattern::native(&translation.source)? })
+    })
+}
+
+fn matches(args: &[Value], context: &mut Context) -> Outcome {
+    let (source, text) = (args.string(0)?, args.string(1)?);
+    Ok(compiled(source, context)?.regex.is_match(text).into())
+}
+
+fn is_valid(args: &[Value], context: &mut Context) -> Outcome {
+    Ok(args.string(0).is_ok_and(|source| compiled(source, context).err() != Some(INVALID)).into())
+}
+
+fn split(args: &[Value], context: &mut Context) -> Outcome {
+    let (source, text) = (args.string(0)?, args.string(1)?);
+    let pattern = compiled(source, context)?;
+    let mut parts = Vec::new();
+    let (mut after_last, mut last_start) = (0, 0);
+    for found in pattern.regex.find_iter(text) {
+        context.check_strings(parts.len())?;
+        if found.end() > 0 {
+            parts.push(text[after_last..found.start()].into());
+        }
+        (after_last, last_start) = (found.end(), found.start());
+    }
+    if last_start != text.len() || (text.is_empty() && !source.is_empty()) {
+        parts.push(text[after_last..].into());
+    }
+    Ok(Value::array(parts))
+}
+
+/// The third argument, of which a negative one means all.
+fn match_limit(args: &[Value]) -> Result<usize, Failure> {
+    Ok(args.int(2)?.try_into().unwrap_or(usize::MAX))
+}
+
+fn find(args: &[Value], context: &mut Context) -> Outcome {
+    let (pattern, text) = (compiled(args.string(0)?, context)?, args.string(1)?);
+    context.collect(pattern.regex.find_iter(text).take(match_limit(args)?).map(|found| found.as_str().into()))
+}
+
+fn find_groups(args: &[Value], context: &mut Context) -> Outcome {
+    let (pattern, text) = (compiled(args.string(0)?, context)?, args.string(1)?);
+    let groups = |all: Captures| Value::array(all.iter().map(|group| group.map_or("", |found| found.as_str()).into()));
+    context.collect(pattern.regex.captures_iter(text).take(match_limit(args)?).map(groups))
+}
+
+fn replace(args: &[Value], context: &mut Context) -> Outcome {
+    let (text, pattern, template) = (args.string(0)?, compiled(args.string(1)?, context)?, args.string(2)?);
+    let mut replaced = String::new();
+    let mut after_last = 0;
+    for captures in pattern.regex.captures_iter(text) {
+        let found = captures.get_match();
+        replaced.push_str(&text[after_last..found.start()]);
+        after_last = found.end();
+        let mut rest = template;
+        while let Some((plain, after)) = rest.split_once('$') {
+            let inserted;
+            (inserted, rest) = match group_name(after) {
+                Some((name, after)) => (pattern.group(&captures, name), after),
+                None => ("$", after.strip_prefix('$').unwrap_or(after)),
+            };
+            replaced.extend([plain, inserted]);
+            context.check_bytes(replaced.len())?;
+        }
+        replaced.push_str(rest);
+        context.check_bytes(replaced.len())?;
+    }
+    Ok((replaced + &text[after_last..]).into())
+}
+
+/// The `name` or `{name}` that the text starts with, and what follows it.
+fn group_name(text: &str) -> Option<(&str, &str)> {
+    let inner = text.strip_prefix('{');
+    let start = inner.unwrap_or(text);
+    let after = start.trim_start_matches(|character: char| character.is_alphanumeric() || character == '_');
+    let name = start.strip_suffix(after).filter(|name| !name.is_empty())?;
+    Some((name, if inner.is_some() { after.strip_prefix('}')? } else { after }))
+}
+
+/// The template is plain text, with regular expressions between its delimiters.
+fn matches_template(args: &[Value], context: &mut Context) -> Outcome {
+    const UNBALANCED: Failure = Failure::Invalid("the template's delimiters are unbalanced");
+    let (&[open], &[close]) = (args.string(2)?.as_bytes(), args.string(3)?.as_bytes()) else {
+        return Err(Failure::Invalid("each delimiter must be one character"));
+    };
+    let mut source = String::from("^");
+    let mut depth = 0_usize;
+    for character in args.string(0)?.chars() {
+        if character == char::from(open) {
+            source.push(if depth == 0 { '(' } else { character });
+            depth += 1;
+        } else if character == char::from(close) {
+            depth = depth.checked_sub(1).ok_or(UNBALANCED)?;
+            source.push(if depth == 0 { ')' } else { character });
+        } else {
+            source.extend((depth == 0 && character.is_ascii_punctuation()).then_some('\\'));
+            source.push(character);
+        }
+    }
+    if depth > 0 {
+        return Err(UNBALANCED);
+    }
+    Ok(compiled(&(source + "$"), context)?.regex.is_match(args.string(1)?).into())
+}
