@@ -2,11 +2,19 @@
 
 pub mod ast;
 pub mod builtins;
+mod compile;
 mod error;
+mod eval;
+mod ir;
 pub mod parse;
+mod partial;
+mod program;
 mod source;
 
+pub use compile::{CompileOptions, HostFunction};
 pub use error::{Error, ErrorKind};
+pub use eval::{Evaluator, Host, Observer, Operand, Options, Row, Solution, StepResult};
+pub use program::{Definition, DefinitionId, DefinitionKind, Program};
 pub use source::{FileId, Sources, Span};
 
 /// The stack that a thread needs to parse, compile and evaluate within the limits.

@@ -35,6 +35,11 @@ impl Found {
         Found { value: change(self.value), ..self }
     }
 
+    /// What lies at the end of a path of keys.
+    pub fn descend(self, path: &[Value]) -> Option<Found> {
+        path.iter().try_fold(self, |found, key| found.value.lookup(key)?.provided(Truth::unless(found.doubt)))
+    }
+
     /// The result of an operation on one of several alternatives, where `choice` is what picks among them.
     pub fn whichever(results: impl IntoIterator<Item = Option<Found>>, choice: &Causes) -> Option<Found> {
         let results: Vec<Option<Found>> = results.into_iter().collect();

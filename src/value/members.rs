@@ -32,6 +32,15 @@ impl Value {
         Members { of: self, list }
     }
 
+    /// How many members a container lists, sure or not.
+    pub fn shallow_len(&self) -> usize {
+        match (self.as_unknown(), self.shape()) {
+            (_, Shape::Partial(partial)) => partial.members().len(),
+            (Some(_), _) => 0,
+            (None, _) => self.members().len(),
+        }
+    }
+
     fn describe_members(&self, unknown: &Unknown) -> Vec<Member> {
         if self.is_secret() {
             let marked = |member: Member| Member { key: member.key.secret(), value: member.value.secret(), ..member };

@@ -1,0 +1,175 @@
+//! Finds, for each iteration, the equalities that the steps after it demand of its members.
+//!
+//! A probe only lets the evaluator skip members. The steps stay, so a missed probe costs time and nothing else.
+
+use std::collections::HashMap;
+
+use super::analysis::Quiet;
+use crate::rego::ir::{
+    Callee, Check, Comparison, Expr, ExprKind, Generator, Op, Operation, Pattern, Probe, Slot, Step,
+};
+use crate::rego::program::{NodeId, Program};
+
+/// Stands for the member while expressions are rewritten in terms of it.
+const MEMBER: Slot = Slot::MAX;
+const MAX_STEPS_AHEAD: usize = 64;
+const MAX_EXPRESSION_SIZE: usize = 64;
+
+pub fn attach(program: &mut Program, order: &[NodeId]) {
+    let quiet = Quiet::of(program, order);
+    let mut columns = HashMap::new();
+    for definition in 0..program.definitions.len() {
+        for branch in 0..program.definitions[definition].branches.len() {
+            let mut steps = std::mem::take(&mut program.definitions[definition].branches[branch].steps);
+            attach_in(&mut steps, program, &quiet, &mut columns);
+            program.definitions[definition].branches[branch].steps = steps;
+        }
+    }
+}
+
+fn attach_in(steps: &mut [Step], program: &Program, quiet: &Quiet, columns: &mut HashMap<String, usize>) {
+    let mut rest = steps;
+    while let Some((step, after)) = rest.split_first_mut() {
+        match &mut step.op {
+            Op::Check(Check::Collect(inner, _)) => attach_in(&mut inner.body, program, quiet, columns),
+            Op::Check(Check::Not(body) | Check::Every { body, .. }) | Op::Generate(Generator::With { body, .. }) => {
+                attach_in(body, program, quiet, columns);
+            }
+            Op::Generate(Generator::Iterate(iteration)) if let Pattern::Bind(member) = iteration.value => {
+                let mut frame = Frame { is_outermost: true, ..Frame::default() };
+                frame.forget(&iteration.key);
+                frame
+                    .meanings
+                    .insert(member, Some(Expr { span: iteration.collection.span, kind: ExprKind::Slot(MEMBER) }));
+                let mut search = Search { program, equalities: Vec::new(), steps_left: MAX_STEPS_AHEAD };
+                let ahead = after.iter().take(MAX_STEPS_AHEAD).take_while(|step| quiet.step(step)).count();
+                search.steps(&after[..ahead], &mut frame);
+                iteration.probes = search
+                    .equalities
+                    .iter()
+                    .filter_map(|(a, b)| probe(a, b, columns).or_else(|| probe(b, a, columns)))
+                    .collect();
+                // Constants first: their buckets are shared by every rule that asks for the same.
+                iteration.probes.sort_by_key(|probe| probe.wanted.constant().is_none());
+            }
+            _ => {}
+        }
+        rest = after;
+    }
+}
+
+fn probe(of_member: &Expr, wanted: &Expr, columns: &mut HashMap<String, usize>) -> Option<Probe> {
+    let lacks_member = |expr: &Expr| expr.all(&mut |kind| !matches!(kind, ExprKind::Slot(MEMBER)));
+    // An index outlives `with`, so it may depend on nothing that `with` can replace.
+    let is_self_contained = of_member.all(&mut |kind| match kind {
+        ExprKind::Apply(Operation::Call(callee), _) => matches!(callee, Callee::Builtin(..)),
+        other => matches!(other, ExprKind::Slot(MEMBER) | ExprKind::Constant(_) | ExprKind::Apply(..)),
+    });
+    if !is_self_contained || lacks_member(of_member) || !lacks_member(wanted) {
+        return None;
+    }
+    let (of_member, next) = (in_first_slot(of_member), columns.len());
+    Some(Probe { column: *columns.entry(format!("{of_member:?}")).or_insert(next), of_member, wanted: wanted.clone() })
+}
+
+/// Without spans too, so that equal expressions are written alike.
+fn in_first_slot(expr: &Expr) -> Expr {
+    let kind = match &expr.kind {
+        ExprKind::Slot(_) => ExprKind::Slot(0),
+        ExprKind::Apply(operation, operands) => {
+            ExprKind::Apply(*operation, operands.iter().map(in_first_slot).collect())
+        }
+        other => other.clone(),
+    };
+    Expr { span: Default::default(), kind }
+}
+
+/// What the slots of one frame hold, in terms of the member and of what was bound before the iteration.
+#[derive(Default)]
+struct Frame {
+    meanings: HashMap<Slot, Option<Expr>>,
+    /// Whether this is the iteration's own frame, where any other slot was bound before it.
+    is_outermost: bool,
+}
+
+impl Frame {
+    fn forget(&mut self, pattern: &Pattern) {
+        match pattern {
+            Pattern::Bind(slot) => drop(self.meanings.insert(*slot, None)),
+            Pattern::Array(items) => items.iter().for_each(|item| self.forget(item)),
+            Pattern::Object(entries) => entries.iter().for_each(|(_, value)| self.forget(value)),
+            Pattern::Ignore | Pattern::Equal(_) => {}
+        }
+    }
+}
+
+struct Search<'a> {
+    program: &'a Program,
+    equalities: Vec<(Expr, Expr)>,
+    steps_left: usize,
+}
+
+impl Search<'_> {
+    /// Follows quiet steps, and tells whether it got to their end.
+    fn steps(&mut self, steps: &[Step], frame: &mut Frame) -> bool {
+        for step in steps {
+            let Some(left) = self.steps_left.checked_sub(1) else { return false };
+            self.steps_left = left;
+            match &step.op {
+                Op::Check(Check::Compare(Comparison::Equal, left, right)) => {
+                    let both = self.meaning(left, frame).zip(self.meaning(right, frame));
+                    self.equalities.extend(both);
+                }
+                Op::Check(Check::Test(value)) => drop(self.meaning(value, frame)),
+                Op::Check(Check::Match(Pattern::Bind(slot), value)) => {
+                    let meaning = self.meaning(value, frame);
+                    frame.meanings.insert(*slot, meaning);
+                }
+                Op::Check(Check::Match(pattern, _)) => frame.forget(pattern),
+                Op::Check(Check::Collect(_, slot)) => frame.forget(&Pattern::Bind(*slot)),
+                Op::Check(_) => {}
+                Op::Generate(Generator::Iterate(inner)) => {
+                    [&inner.key, &inner.value].into_iter().for_each(|own| frame.forget(own))
+                }
+                Op::Generate(Generator::Walk { path, value, .. }) => {
+                    [path, value].into_iter().for_each(|own| frame.forget(own))
+                }
+                Op::Generate(Generator::Data { .. } | Generator::With { .. }) => return false,
+            }
+        }
+        true
+    }
+
+    /// An expression with the same value wherever `expr` has one.
+    fn meaning(&mut self, expr: &Expr, frame: &Frame) -> Option<Expr> {
+        let kind = match &expr.kind {
+            ExprKind::Slot(slot) => match frame.meanings.get(slot) {
+                Some(meaning) => return meaning.clone(),
+                None => frame.is_outermost.then_some(ExprKind::Slot(*slot))?,
+            },
+            ExprKind::Apply(operation, operands) => {
+                let operands: Vec<Option<Expr>> = operands.iter().map(|operand| self.meaning(operand, frame)).collect();
+                if let Operation::Call(Callee::Function(node)) = operation {
+                    return self.call(*node, operands);
+                }
+                ExprKind::Apply(*operation, operands.into_iter().collect::<Option<_>>()?)
+            }
+            other => other.clone(),
+        };
+        let (meaning, mut size) = (Expr { span: expr.span, kind }, 0);
+        let is_small = meaning.all(&mut |_| {
+            size += 1;
+            size <= MAX_EXPRESSION_SIZE
+        });
+        is_small.then_some(meaning)
+    }
+
+    /// A function with one body is defined only where that body holds, so its equalities are the caller's.
+    fn call(&mut self, node: NodeId, arguments: Vec<Option<Expr>>) -> Option<Expr> {
+        let function = &self.program.tree[node];
+        let ([definition], None) = (&function.definitions[..], function.default) else { return None };
+        let [branch] = &self.program.definition(*definition).branches[..] else { return None };
+        let mut frame = Frame { meanings: arguments.into_iter().enumerate().collect(), is_outermost: false };
+        self.steps(&branch.steps, &mut frame).then(|| frame.meanings.remove(&branch.value))??
+    }
+}

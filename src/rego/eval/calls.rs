@@ -1,0 +1,100 @@
+//! Calls builtins, functions, and whatever `with` has put in their place.
+
+use super::memo::Subject;
+use super::world::Mock;
+use super::{Evaluator, Result};
+use crate::rego::builtins::{Builtin, Failure};
+use crate::rego::ir::Callee;
+use crate::rego::partial::{self, Rule};
+use crate::rego::program::NodeId;
+use crate::rego::{Error, ErrorKind, Span};
+use crate::value::{Found, Shape, Value};
+
+impl Evaluator<'_> {
+    pub(super) fn call(&mut self, callee: Callee, arguments: &[Value], at: Span) -> Result<Option<Found>> {
+        match (self.world.mock_of(callee), callee) {
+            (Some(Mock::Result(value)), _) => Ok(Some(Found::sure(value))),
+            (Some(Mock::Function(mock)), _) => {
+                // A mock may call what it replaces.
+                let unmocked = self.world.without_mocks();
+                let mocked = std::mem::replace(&mut self.world, unmocked);
+                let result = self.call(mock, arguments, at);
+                self.world = mocked;
+                result
+            }
+            (None, Callee::Builtin(builtin, rule)) => self.call_builtin(builtin, rule, arguments, at),
+            (None, Callee::Function(node)) => self.call_function(node, arguments),
+            (None, Callee::Host(name)) => match self.host {
+                Some(host) => host.call(name, arguments, at),
+                None => Err(unsupported(name, "it is not available in this command", at)),
+            },
+        }
+    }
+
+    fn call_builtin(
+        &mut self,
+        builtin: &Builtin,
+        rule: Option<Rule>,
+        arguments: &[Value],
+        at: Span,
+    ) -> Result<Option<Found>> {
+        let name = builtin.name;
+        let failure = match partial::call(builtin, rule, arguments, &mut self.context) {
+            Ok(found) => {
+                // Rules only rearrange what is there; any other container is new all the way down.
+                let is_new = rule.is_none() || matches!(found.value, Value::String(_));
+                let bytes = if is_new { found.value.weight() } else { found.value.shallow_len() * size_of::<Value>() };
+                let read: usize = arguments.iter().map(|argument| argument.as_str().map_or(0, str::len)).sum();
+                self.budget.spend(1 + (bytes.saturating_add(read) >> 4))?;
+                self.budget.charge(bytes.saturating_mul(if is_new && found.value.depth() > 0 { 4 } else { 1 }))?;
+                return Ok(Some(found));
+            }
+            Err(failure) => failure,
+        };
+        let strictly = |kind| Err(Error::new(kind, at, format!("{name}: {failure}")));
+        match failure {
+            Failure::Unsupported(why) => Err(unsupported(name, why, at)),
+            Failure::TooLarge => Err(self.budget.too_large()),
+            Failure::Type(..) if self.is_strict => strictly(ErrorKind::Type),
+            Failure::Invalid(_) if self.is_strict => strictly(ErrorKind::Builtin),
+            _ => Ok(None),
+        }
+    }
+
+    fn call_function(&mut self, node: NodeId, arguments: &[Value]) -> Result<Option<Found>> {
+        if let Some(found) = self.call_on_each_alternative(node, arguments)? {
+            return Ok(found);
+        }
+        let is_fresh = self.observer_wants_fresh(self.program.tree[node].all_definitions());
+        if let Some(found) = self.world.memo.get(Subject::Function(node), arguments).filter(|_| !is_fresh) {
+            return Ok(found);
+        }
+        let start = self.budget.steps();
+        let found = self.single_value(node, arguments)?;
+        self.remember(Subject::Function(node), arguments, &found, start)?;
+        Ok(found)
+    }
+
+    /// Branches that exclude each other, such as `is_array(x)` and `not is_array(x)`, are then each decided.
+    fn call_on_each_alternative(&mut self, node: NodeId, arguments: &[Value]) -> Result<Option<Option<Found>>> {
+        let mut choices =
+            arguments.iter().enumerate().filter(|(_, argument)| matches!(argument.shape(), Shape::OneOf(_)));
+        let (Some((at, choice)), None) = (choices.next(), choices.next()) else { return Ok(None) };
+        let (mut arguments, mut results) = (arguments.to_vec(), Vec::new());
+        for alternative in choice.alternatives() {
+            arguments[at] = alternative.clone().secret_if(choice.is_secret());
+            match self.call_function(node, &arguments) {
+                Ok(found) => results.push(found),
+                // The conflict is only possible.
+                Err(error) if error.kind() == ErrorKind::Conflict => return Ok(None),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Some(Found::whichever(results, &choice.causes())))
+    }
+}
+
+fn unsupported(name: &str, why: &str, at: Span) -> Error {
+    Error::new(ErrorKind::Unsupported, at, format!("{name}: {why}"))
+        .with_help(format!("Pass what the policy needs as data, with -d. A test may mock it: `with {name} as …`."))
+}

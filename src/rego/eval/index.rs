@@ -1,0 +1,184 @@
+//! Hash indexes, which let an iteration skip the members that its probes rule out.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::{Evaluator, Result};
+use crate::rego::ir::Probe;
+use crate::value::{Members, Value};
+
+/// A smaller collection is scanned. Tests index everything, so that small inputs exercise the indexes.
+const MIN_MEMBERS: usize = if cfg!(debug_assertions) { 2 } else { 16 };
+const MAX_COLLECTIONS: usize = 4096;
+
+/// By the allocation of the collection, which each entry keeps alive.
+#[derive(Default)]
+pub struct Indexes(HashMap<usize, (Value, Rc<Rows>)>);
+
+/// Positions of members, in order, and the indexes that divide them further.
+#[derive(Default)]
+pub struct Rows {
+    positions: Vec<u32>,
+    /// `None` for a column that was asked for once: an index pays only from its second use.
+    columns: RefCell<HashMap<usize, Option<Rc<Column>>>>,
+}
+
+#[derive(Default)]
+struct Column {
+    /// Members whose key is known.
+    known: HashMap<Value, Rc<Rows>>,
+    /// Members whose key has holes. They may match any probe.
+    uncertain: Rc<Rows>,
+    /// Those of `uncertain` that surely match a probe for an identical value.
+    identified: HashMap<Value, Rc<Rows>>,
+}
+
+impl Rows {
+    fn of(positions: Vec<u32>) -> Rc<Rows> {
+        Rc::new(Rows { positions, ..Rows::default() })
+    }
+}
+
+/// The members that an iteration has yet to visit, in order.
+pub enum Candidates {
+    All(std::ops::Range<usize>),
+    Picked {
+        /// Disjoint lists of those that may match, each with how many of it are done.
+        possible: Vec<(Rc<Rows>, usize)>,
+        /// The same for those that can match surely.
+        sure: Vec<(Rc<Rows>, usize)>,
+        first_unvisited: u32,
+    },
+}
+
+impl Candidates {
+    #[inline]
+    pub fn next(&mut self, wants_only_sure: bool) -> Option<usize> {
+        match self {
+            Candidates::All(range) => range.next(),
+            Candidates::Picked { possible, sure, first_unvisited } => {
+                let heads = if wants_only_sure { sure } else { possible }.iter_mut().filter_map(|(rows, done)| {
+                    *done += rows.positions[*done..].iter().take_while(|at| **at < *first_unvisited).count();
+                    rows.positions.get(*done).copied()
+                });
+                let at = heads.min()?;
+                *first_unvisited = at + 1;
+                Some(at as usize)
+            }
+        }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    #[inline]
+    pub(super) fn candidates(
+        &mut self,
+        collection: &Value,
+        members: &Members<'_>,
+        probes: &'a [Probe],
+        frame: &[Value],
+    ) -> Result<Candidates> {
+        // Skipping steps would hide them from an observer, and their errors from strict mode.
+        let may_skip = self.is_optimized && !self.is_strict && self.observer.is_none() && !self.world.has_mocks();
+        match collection.allocation() {
+            Some(allocation) if !probes.is_empty() && may_skip && members.len() >= MIN_MEMBERS => {
+                if self.indexes.0.len() >= MAX_COLLECTIONS {
+                    self.indexes.0.retain(|_, (_, rows)| rows.columns.borrow().values().any(Option::is_some));
+                }
+                let all = || (collection.clone(), Rows::of((0..members.len() as u32).collect()));
+                let rows = self.indexes.0.entry(allocation).or_insert_with(all).1.clone();
+                self.probe(rows, members, probes, frame)
+            }
+            _ => Ok(Candidates::All(0..members.len())),
+        }
+    }
+
+    fn probe(
+        &mut self,
+        all: Rc<Rows>,
+        members: &Members<'_>,
+        probes: &'a [Probe],
+        frame: &[Value],
+    ) -> Result<Candidates> {
+        let (mut possible, mut sure) = (vec![all.clone()], vec![all]);
+        for probe in probes {
+            let mark = self.doubts.mark();
+            let wanted = self.owned(&probe.wanted, frame)?;
+            self.doubts.rewind(mark);
+            let Some(wanted) = wanted else { return Ok(Candidates::All(0..0)) };
+            for (lists, is_for_sure) in [(&mut possible, false), (&mut sure, true)] {
+                for rows in std::mem::take(lists) {
+                    let is_useful = is_for_sure || !wanted.has_holes();
+                    let Some(column) =
+                        is_useful.then(|| self.column(&rows, members, probe, is_for_sure)).transpose()?.flatten()
+                    else {
+                        lists.push(rows);
+                        continue;
+                    };
+                    let keyed = if wanted.has_holes() { &column.identified } else { &column.known };
+                    lists.extend(keyed.get(&wanted).cloned());
+                    if !is_for_sure && !column.uncertain.positions.is_empty() {
+                        lists.push(column.uncertain.clone());
+                    }
+                }
+            }
+        }
+        let unread = |lists: Vec<Rc<Rows>>| lists.into_iter().map(|rows| (rows, 0)).collect();
+        Ok(Candidates::Picked { possible: unread(possible), sure: unread(sure), first_unvisited: 0 })
+    }
+
+    /// The index of these rows by a probe's column, if it is worth having by now.
+    fn column(
+        &mut self,
+        rows: &Rows,
+        members: &Members<'_>,
+        probe: &'a Probe,
+        is_repeat: bool,
+    ) -> Result<Option<Rc<Column>>> {
+        if rows.positions.len() < MIN_MEMBERS {
+            return Ok(None);
+        }
+        let listed = rows.columns.borrow().get(&probe.column).cloned();
+        match listed {
+            Some(Some(column)) => return Ok(Some(column)),
+            // One probe asks twice, for its possible and for its sure matches. The second asking marks the use.
+            None if is_repeat => drop(rows.columns.borrow_mut().insert(probe.column, None)),
+            None => {}
+            Some(None) => {
+                let column = Rc::new(self.build_column(rows, members, probe)?);
+                rows.columns.borrow_mut().insert(probe.column, Some(column.clone()));
+                return Ok(Some(column));
+            }
+        }
+        Ok(None)
+    }
+
+    fn build_column(&mut self, rows: &Rows, members: &Members<'_>, probe: &'a Probe) -> Result<Column> {
+        let (mut known, mut identified) =
+            (HashMap::<Value, Vec<u32>>::default(), HashMap::<Value, Vec<u32>>::default());
+        let mut uncertain = Vec::new();
+        for &at in &rows.positions {
+            self.budget.spend(1)?;
+            let mark = self.doubts.mark();
+            let key = self.owned(&probe.of_member, std::slice::from_ref(members.value(at as usize)))?;
+            self.doubts.rewind(mark);
+            match key {
+                None => {}
+                Some(key) if !key.has_holes() => known.entry(key).or_default().push(at),
+                Some(key) => {
+                    uncertain.push(at);
+                    if key.is_identified() {
+                        identified.entry(key).or_default().push(at);
+                    }
+                }
+            }
+        }
+        self.budget
+            .charge(rows.positions.len() * size_of::<u32>() + (known.len() + identified.len()) * size_of::<Rows>())?;
+        let shared =
+            |lists: HashMap<Value, Vec<u32>>| lists.into_iter().map(|(key, list)| (key, Rows::of(list))).collect();
+        Ok(Column { known: shared(known), uncertain: Rows::of(uncertain), identified: shared(identified) })
+    }
+}

@@ -1,0 +1,90 @@
+//! Remembers the results of functions and comprehensions that took some work.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Evaluator, Result};
+use crate::rego::program::NodeId;
+use crate::value::{Found, Number, Value};
+
+/// Less work than this is cheaper to repeat than to look up.
+const WORTH_REMEMBERING: u64 = 24;
+const MAX_ENTRIES: usize = 1 << 18;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Function(NodeId),
+    /// By its address in the program.
+    Comprehension(usize),
+}
+
+/// An argument that is shared counts by its allocation, which covers its identities and marks and costs no walk.
+#[derive(Default)]
+pub struct Memo {
+    subjects: HashSet<Subject>,
+    entries: HashMap<u64, Entry>,
+}
+
+struct Entry {
+    subject: Subject,
+    /// Held, so that their allocations are not used again.
+    arguments: Box<[Value]>,
+    result: Option<Found>,
+}
+
+impl Memo {
+    pub fn knows(&self, subject: Subject) -> bool {
+        self.subjects.contains(&subject)
+    }
+
+    pub fn get(&self, subject: Subject, arguments: &[Value]) -> Option<Option<Found>> {
+        let entry = self.knows(subject).then(|| self.entries.get(&self.key(subject, arguments)))??;
+        let is_same = entry.subject == subject && entry.arguments.iter().zip(arguments).all(|(a, b)| is_same(a, b));
+        is_same.then(|| entry.result.clone())
+    }
+
+    fn key(&self, subject: Subject, arguments: &[Value]) -> u64 {
+        let mut hasher = self.entries.hasher().build_hasher();
+        subject.hash(&mut hasher);
+        for argument in arguments {
+            match argument.allocation() {
+                Some(allocation) => allocation.hash(&mut hasher),
+                None => argument.hash(&mut hasher),
+            }
+        }
+        hasher.finish()
+    }
+}
+
+fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(Number::Int(a)), Value::Number(Number::Int(b))) => a == b,
+        // Equal numbers may print differently.
+        (Value::Number(a), Value::Number(b)) => a.to_string() == b.to_string(),
+        _ => a.allocation() == b.allocation() && (a.allocation().is_some() || a == b),
+    }
+}
+
+impl Evaluator<'_> {
+    /// `start` is the budget's count of steps before the work began.
+    pub(super) fn remember(
+        &mut self,
+        subject: Subject,
+        arguments: &[Value],
+        result: &Option<Found>,
+        start: u64,
+    ) -> Result<()> {
+        if !self.is_optimized || self.budget.steps() - start < WORTH_REMEMBERING {
+            return Ok(());
+        }
+        let memo = &mut self.world.memo;
+        if memo.entries.len() >= MAX_ENTRIES {
+            memo.entries.clear();
+        }
+        memo.subjects.insert(subject);
+        let key = memo.key(subject, arguments);
+        memo.entries.insert(key, Entry { subject, arguments: arguments.into(), result: result.clone() });
+        self.budget.charge(size_of::<Entry>())
+    }
+}

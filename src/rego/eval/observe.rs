@@ -1,0 +1,93 @@
+//! Lets a caller watch an evaluation, for coverage and for explanations.
+
+use super::Evaluator;
+use crate::rego::Span;
+use crate::rego::ir::{Expr, ExprKind, Step};
+use crate::rego::program::{Definition, DefinitionId};
+use crate::value::{Presence, Str, Truth, Value};
+
+/// An observed evaluation uses no index, so every member of a collection meets every step.
+///
+/// A literal of the source is one step or several, and so is a head that computes its value.
+pub trait Observer {
+    /// Whether to evaluate this rule or function again, although its result is remembered.
+    fn wants_fresh(&self, _: DefinitionId) -> bool {
+        false
+    }
+
+    fn enter(&mut self, _: DefinitionId, _arguments: &[Value]) {}
+
+    fn leave(&mut self, _: DefinitionId) {}
+
+    /// The branch at this span, which is the rule itself or one `else`, has a solution.
+    fn solved(&mut self, _: DefinitionId, _branch: Span, _value: &Value, _: &Presence) {}
+
+    /// A step of this literal begins. Whatever it evaluates is reported before its result.
+    fn before(&mut self, _literal: Span) {}
+
+    /// Comes once for each solution of the step, or once with `No` if it has none.
+    fn after(&mut self, _: &StepResult<'_>) {}
+}
+
+/// A variable, a reference or a call that a step evaluated.
+#[derive(Clone, Debug)]
+pub struct Operand {
+    pub span: Span,
+    /// `None` if it was undefined.
+    pub value: Option<Value>,
+}
+
+pub struct StepResult<'a> {
+    pub literal: Span,
+    pub truth: Truth,
+    /// Whether the step iterates, rather than tests or assigns.
+    pub iterates: bool,
+    /// Inner ones first.
+    pub operands: &'a [Operand],
+    /// Every slot of the body, those of the compiler's own included. A slot that is not bound now may be stale.
+    pub frame: &'a [Value],
+    step: &'a Step,
+}
+
+impl StepResult<'_> {
+    /// The named variables that are bound here, given the definition that the step is in.
+    pub fn variables<'d>(&self, definition: &'d Definition) -> Vec<(&'d Str, &Value)> {
+        let begun = definition.branches.iter().rfind(|branch| branch.span.start <= self.literal.start);
+        let names = begun.or(definition.branches.first()).into_iter().flat_map(|branch| &branch.variables);
+        let bound = names.filter(|(_, slot)| self.step.visible.contains(slot));
+        let bound = bound.filter(|(_, slot)| !self.truth.is_no() || !self.step.op.binds(*slot));
+        bound.filter_map(|(name, slot)| Some((name, self.frame.get(*slot)?))).collect()
+    }
+}
+
+/// Where a step's operands begin, if it is watched.
+pub type Watch = Option<usize>;
+
+impl Evaluator<'_> {
+    #[inline]
+    pub(super) fn observe_start(&mut self, step: &Step) -> Watch {
+        self.observer.as_mut()?.before(self.program.span(step.site));
+        Some(self.operands.len())
+    }
+
+    /// `doubts` is where the step's own begin, or `None` if it failed.
+    #[inline]
+    pub(super) fn observe_result(&mut self, watch: Watch, step: &Step, doubts: Option<usize>, frame: &[Value]) {
+        let (Some(start), Some(observer)) = (watch, &mut self.observer) else { return };
+        let truth = doubts.map_or(Truth::No, |mark| self.doubts.since(mark).truth());
+        let (literal, operands) = (self.program.span(step.site), self.operands.get(start..).unwrap_or_default());
+        observer.after(&StepResult { literal, truth, iterates: step.op.iterates(), operands, frame, step });
+        self.operands.truncate(start);
+    }
+
+    #[cold]
+    pub(super) fn observe_operand(&mut self, expr: &Expr, value: Option<&Value>) {
+        if !matches!(expr.kind, ExprKind::Constant(_)) {
+            self.operands.push(Operand { span: expr.span, value: value.cloned() });
+        }
+    }
+
+    pub(super) fn observer_wants_fresh(&self, mut definitions: impl Iterator<Item = DefinitionId>) -> bool {
+        self.observer.as_ref().is_some_and(|observer| definitions.any(|id| observer.wants_fresh(id)))
+    }
+}

@@ -1,0 +1,208 @@
+//! Solves bodies, step by step.
+
+use std::cell::{Cell, RefCell};
+
+use super::{Evaluator, Result};
+use crate::rego::ir::{Check, Expr, Op, Pattern, Step};
+use crate::value::{Causes, Presence, Truth, Types, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    Stop,
+}
+
+/// What to do with each solution.
+pub type Next<'n, 'a> = &'n mut dyn FnMut(&mut Evaluator<'a>, &mut [Value]) -> Result<Flow>;
+
+/// The state of solving one body.
+pub struct Search {
+    mark: usize,
+    wants_only_sure: Cell<bool>,
+    /// Why the solutions may come in another order, kept only where order matters.
+    shuffled: Option<RefCell<Option<Causes>>>,
+}
+
+impl Search {
+    pub fn from(evaluator: &Evaluator<'_>) -> Search {
+        Search { mark: evaluator.doubts.mark(), wants_only_sure: Cell::new(false), shuffled: None }
+    }
+
+    pub fn in_order(self) -> Search {
+        Search { shuffled: Some(RefCell::default()), ..self }
+    }
+
+    pub fn presence(&self, evaluator: &Evaluator<'_>) -> Presence {
+        evaluator.doubts.since(self.mark)
+    }
+
+    /// More possible solutions would tell nothing new.
+    pub fn want_only_sure(&self) {
+        self.wants_only_sure.set(true);
+    }
+
+    pub fn wants_only_sure(&self) -> bool {
+        self.wants_only_sure.get()
+    }
+
+    pub fn note_order(&self, why_not: impl FnOnce() -> Option<Causes>) {
+        if let Some(shuffled) = &self.shuffled
+            && let Some(causes) = why_not()
+        {
+            shuffled.borrow_mut().get_or_insert_default().add(&causes);
+        }
+    }
+
+    pub fn shuffled(self) -> Option<Causes> {
+        self.shuffled?.into_inner()
+    }
+
+    #[inline]
+    fn is_pointless(&self, evaluator: &Evaluator<'_>) -> bool {
+        self.wants_only_sure.get() && evaluator.doubts.mark() > self.mark
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn solve(
+        &mut self,
+        steps: &'a [Step],
+        frame: &mut [Value],
+        search: &Search,
+        done: Next<'_, 'a>,
+    ) -> Result<Flow> {
+        let mark = self.doubts.mark();
+        self.budget.descend()?;
+        let flow = self.take_steps(steps, frame, search, done);
+        self.budget.ascend();
+        self.doubts.rewind(mark);
+        flow
+    }
+
+    fn take_steps(
+        &mut self,
+        steps: &'a [Step],
+        frame: &mut [Value],
+        search: &Search,
+        done: Next<'_, 'a>,
+    ) -> Result<Flow> {
+        self.budget.spend(1)?;
+        for (at, step) in steps.iter().enumerate() {
+            if search.is_pointless(self) {
+                return Ok(Flow::Continue);
+            }
+            let mark = self.doubts.mark();
+            let watch = self.observe_start(step);
+            match &step.op {
+                Op::Check(check) => {
+                    let holds = self.check(check, frame)?;
+                    self.doubts.attribute(mark, step.site);
+                    self.observe_result(watch, step, holds.then_some(mark), frame);
+                    if !holds {
+                        return Ok(Flow::Continue);
+                    }
+                }
+                Op::Generate(generator) => {
+                    let mut has_solution = false;
+                    let flow = self.generate(generator, frame, search, &mut |evaluator, frame| {
+                        has_solution = true;
+                        evaluator.doubts.attribute(mark, step.site);
+                        evaluator.observe_result(watch, step, Some(mark), frame);
+                        evaluator.solve(&steps[at + 1..], frame, search, done)
+                    })?;
+                    if !has_solution {
+                        self.observe_result(watch, step, None, frame);
+                    }
+                    return Ok(flow);
+                }
+            }
+        }
+        if search.is_pointless(self) { Ok(Flow::Continue) } else { done(self, frame) }
+    }
+
+    fn check(&mut self, check: &'a Check, frame: &mut [Value]) -> Result<bool> {
+        let truth = match check {
+            Check::Test(expr) => self.evaluate(expr, frame)?.map_or(Truth::No, |value| value.truthy()),
+            Check::Compare(comparison, left, right) => {
+                let Some(left) = self.evaluate(left, frame)? else { return Ok(false) };
+                let Some(right) = self.evaluate(right, frame)? else { return Ok(false) };
+                self.budget.spend(left.weight().min(right.weight()) >> 10)?;
+                comparison.holds(&left, &right)
+            }
+            Check::Match(pattern, expr) => {
+                let Some(value) = self.owned(expr, frame)? else { return Ok(false) };
+                return self.matches(pattern, value, frame);
+            }
+            Check::Collect(comprehension, slot) => {
+                frame[*slot] = self.collect(comprehension, frame)?;
+                Truth::Yes
+            }
+            Check::Not(body) => !self.holds(body, frame)?,
+            Check::Every { domain, key, value, body } => self.every(domain, [key, value], body, frame)?,
+            Check::Print(operands) => self.print(operands, frame)?,
+        };
+        Ok(self.doubts.assume(truth))
+    }
+
+    /// Whether a body has a solution.
+    pub(super) fn holds(&mut self, body: &'a [Step], frame: &mut [Value]) -> Result<Truth> {
+        let search = Search::from(self);
+        let (mut truth, mut possible) = (Truth::No, 0);
+        self.solve(body, frame, &search, &mut |evaluator, _| {
+            truth = std::mem::replace(&mut truth, Truth::No).or(search.presence(evaluator).truth());
+            possible += 1;
+            if let (Truth::Maybe(causes), Causes::LIMIT) = (&mut truth, possible) {
+                causes.truncate();
+                search.want_only_sure();
+            }
+            Ok(if truth.is_yes() { Flow::Stop } else { Flow::Continue })
+        })?;
+        Ok(truth)
+    }
+
+    fn every(
+        &mut self,
+        domain: &'a Expr,
+        [key, value]: [&'a Pattern; 2],
+        body: &'a [Step],
+        frame: &mut [Value],
+    ) -> Result<Truth> {
+        let Some(domain) = self.owned(domain, frame)? else { return Ok(Truth::No) };
+        let mut all = domain.is_of(Types::COLLECTION);
+        let members = domain.members();
+        for at in 0..members.len() {
+            let mark = self.doubts.mark();
+            let matched = self.matches_member(&members, at, key, value, frame)?;
+            let is_relevant = members.presence(at).truth().and(self.doubts.since(mark).truth());
+            self.doubts.rewind(mark);
+            if matched {
+                all = all.and((!is_relevant).or(self.holds(body, frame)?));
+            }
+            if all.is_no() {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    fn print(&mut self, operands: &'a [Expr], frame: &[Value]) -> Result<Truth> {
+        let mut lines = vec![String::new()];
+        for (at, operand) in operands.iter().enumerate() {
+            let values = self.owned(operand, frame)?.unwrap_or_default();
+            let mut texts: Vec<String> = values.members().values().map(|(value, _)| value.shown()).collect();
+            if texts.is_empty() {
+                texts.push("<undefined>".to_owned());
+            }
+            self.budget.charge_member::<String>(lines.len().saturating_mul(texts.len()))?;
+            let space = if at == 0 { "" } else { " " };
+            lines =
+                lines.iter().flat_map(|line| texts.iter().map(move |text| format!("{line}{space}{text}"))).collect();
+        }
+        let span = operands.first().map_or(self.budget.at, |operand| operand.span);
+        for line in lines {
+            self.budget.charge(line.len() + size_of::<String>() * 2)?;
+            self.prints.push((span, line));
+        }
+        Ok(Truth::Yes)
+    }
+}

@@ -1,0 +1,49 @@
+//! Comparisons, and questions about types.
+
+use super::{Apply, Ruling, settled, sure};
+use crate::rego::ir::Comparison;
+use crate::value::{Found, Orderings, Truth, Types, Value};
+
+pub fn rule(name: &str) -> Option<Apply> {
+    Some(match name {
+        "equal" => |all, _| compare(Comparison::Equal, all),
+        "neq" => |all, _| compare(Comparison::NotEqual, all),
+        "lt" => |all, _| compare(Comparison::Ordered(Orderings::LESS), all),
+        "lte" => |all, _| compare(Comparison::Ordered(Orderings::LESS.or(Orderings::EQUAL)), all),
+        "gt" => |all, _| compare(Comparison::Ordered(Orderings::GREATER), all),
+        "gte" => |all, _| compare(Comparison::Ordered(Orderings::GREATER.or(Orderings::EQUAL)), all),
+        "internal.member_2" => |all, _| compare(Comparison::In, all),
+        "internal.member_3" => |all, _| {
+            sure(all[2].lookup(&all[0]).map_or(Truth::No, |found| found.defined().and(found.value.equals(&all[1]))))
+        },
+        "any" => |all, _| sure(all[0].has_member(&true.into())),
+        "all" => |all, _| sure(super::all_members_are(Types::TRUE, &all[0])),
+        _ => return None,
+    })
+}
+
+/// These keep marks: the type of a container says nothing of a secret inside it.
+pub fn type_rule(name: &str) -> Option<Apply> {
+    Some(match name {
+        "is_null" => |all, _| is(Types::NULL, all),
+        "is_boolean" => |all, _| is(Types::BOOL, all),
+        "is_number" => |all, _| is(Types::NUMBER, all),
+        "is_string" => |all, _| is(Types::STRING, all),
+        "is_array" => |all, _| is(Types::ARRAY, all),
+        "is_object" => |all, _| is(Types::OBJECT, all),
+        "is_set" => |all, _| is(Types::SET, all),
+        "type_name" => |all, _| {
+            let name = Value::one_of(all[0].types().names().map(Value::from), &all[0].shape_causes());
+            settled(name.map(|name| Found::sure(name.secret_if(all[0].is_secret()))))
+        },
+        _ => return None,
+    })
+}
+
+fn compare(comparison: Comparison, operands: &[Value]) -> Ruling {
+    sure(comparison.holds(&operands[0], &operands[1]))
+}
+
+fn is(types: Types, operands: &[Value]) -> Ruling {
+    sure(Value::from(operands[0].is_of(types)).secret_if(operands[0].is_secret()))
+}
