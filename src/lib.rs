@@ -5,6 +5,9 @@
 mod cli;
 mod diff;
 mod files;
+#[cfg(fuzzing)]
+#[path = "../fuzz/door.rs"]
+pub mod fuzzing;
 mod infer;
 mod plan;
 mod policy;

@@ -123,7 +123,10 @@ fn parse_all(name: &str, bytes: Vec<u8>, limits: &Limits) -> Vec<Result<Document
             Err(_) if documents.is_empty() && is_plan_for_people(text) => return vec![Err(Problem::HumanText)],
             Err(error) => {
                 // Where each line is a plan, the next one may still be whole.
-                at = text[start..].find("\n{\"").map_or(text.len(), |newline| start + newline);
+                let mut lines =
+                    memchr::memchr_iter(b'\n', &text.as_bytes()[start..]).map(|newline| start + newline + 1);
+                let starts_document = |line: &usize| text[*line..].trim_start_matches('\u{feff}').starts_with("{\"");
+                at = lines.find(starts_document).unwrap_or(text.len());
                 Err(error.into())
             }
         };

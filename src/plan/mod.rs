@@ -19,6 +19,8 @@ mod references;
 mod secrets;
 mod syntax;
 mod terraform;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};

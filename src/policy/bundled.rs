@@ -37,6 +37,7 @@ const SETS: &[Set] = &[
     set!("aws": "compute", "databases", "governance", "iam", "keys_and_logs", "network", "s3"),
     set!("azure": "compute", "databases", "governance", "storage"),
     set!("change": "data", "types"),
+    set!("databricks": "access", "compute", "data", "entries"),
     set!("google": "compute", "databases", "governance", "iam", "storage"),
 ];
 

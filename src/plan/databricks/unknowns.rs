@@ -20,7 +20,7 @@ enum Piece<'a> {
 
 impl Unknowns<'_> {
     pub fn with_values(&mut self, entry: &Value) -> Value {
-        let mut marked = entry.clone();
+        let mut marked = self.unknown_if_missing(entry.clone(), "action");
         for name in ["remote_state", "changes"] {
             if let Some(part) = entry.field(name) {
                 marked = with_field(&marked, name, self.redact(part, &mut Path(vec![Step::Key(name.into())])));
@@ -48,13 +48,15 @@ impl Unknowns<'_> {
         let mut entry = self.with_values(entry);
         let value = self.untraced(Path::default());
         entry = with_field(&entry, "new_state", Value::record([("value", value)]));
-        let left_out: &[&str] = if action == Action::Create { &[] } else { &["action", "changes", "remote_state"] };
-        for name in left_out {
-            if entry.field(name).is_none() {
-                entry = with_field(&entry, name, self.untraced(Path(vec![Step::Key((*name).into())])));
-            }
+        let left_out: &[&str] = if action == Action::Create { &[] } else { &["changes", "remote_state"] };
+        left_out.iter().fold(entry, |entry, name| self.unknown_if_missing(entry, name))
+    }
+
+    fn unknown_if_missing(&mut self, entry: Value, name: &str) -> Value {
+        match entry.field(name) {
+            Some(_) => entry,
+            None => with_field(&entry, name, self.untraced(Path(vec![Step::Key(name.into())]))),
         }
-        entry
     }
 
     fn hole(&mut self, path: Path, origin: Origin, from: Vec<String>) -> HoleId {

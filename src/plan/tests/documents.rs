@@ -1,0 +1,65 @@
+//! Telling documents apart, and finding them among the lines of CI wrappers.
+
+use super::*;
+
+const PLAN: &str = r#"{"format_version":"1.2","planned_values":{}}"#;
+
+/// The name of each plan, or its error.
+fn outcomes(text: &str) -> Vec<String> {
+    let plans = parse_plans("f", text.into(), &Limits::default()).into_iter();
+    plans.map(|plan| plan.map_or_else(|error| error.to_string(), |plan| plan.name().to_owned())).collect()
+}
+
+#[test]
+fn a_wrapper_line_that_repeats_the_plan_is_not_a_second_plan() {
+    let text =
+        format!("[command]terraform show -json p\r\n{PLAN}\r\n::debug::stdout: {PLAN}%0A\r\n::debug::exitcode: 0");
+    assert_eq!(outcomes(&text), ["f"]);
+    assert_eq!(outcomes("[command]terraform show -json p\n"), ["f is empty"]);
+}
+
+#[test]
+fn one_bad_line_does_not_hide_the_other_plans() {
+    let found = outcomes(&format!("{PLAN}\n{{\"format_version\":\"1.0\"}}\n{}\n\u{feff}{PLAN}{PLAN}\n", &PLAN[..20]));
+    assert_eq!(found[..2], ["f#1", "f#2 is a state, not a plan"]);
+    assert!(found[2].starts_with("f#3 is not valid JSON"), "{found:?}");
+    assert_eq!(found[3..], ["f#4", "f#5"]);
+}
+
+#[test]
+fn a_file_with_no_plan_gets_one_error() {
+    for (text, error) in [
+        ("1 2 3 4 5 6 7 8 9 10 11 12", "f is not a plan"),
+        ("[]", "f is not a plan"),
+        (r#"{"plan":{}}"#, "f is not a plan"),
+        (r#"{"resource_changes":[]}"#, "f is not a plan"),
+        (r#"{"planned_values":null}"#, "f is not a plan"),
+        (
+            r#"{"planned_values":{},"resource_changes":{}}"#,
+            "f is a damaged plan: `resource_changes` has the wrong type",
+        ),
+        (
+            r#"{"planned_values":{},"resource_changes":[{"address":"t.n","change":{}}]}"#,
+            "f is a damaged plan: `resource_changes[0]` has no `change.actions`",
+        ),
+        (r#"{"tfplan":{"planned_values":{},"errored":true}}"#, "f is an errored plan"),
+        ("Terraform will perform the following actions:\n\n  # t.n", "f is a plan as text for people"),
+    ] {
+        let found = outcomes(text);
+        assert!(found.len() == 1 && found[0].starts_with(error), "{text}: {found:?}");
+    }
+}
+
+#[test]
+fn a_wrapped_plan_keeps_what_is_beside_it() {
+    let inner = creating(
+        json!({"after": {"p": "CANARY-1"}, "after_sensitive": {"p": true}, "after_unknown": {"id": true}}),
+        json!({}),
+    );
+    for key in ["tfplan", "plan", "terraform"] {
+        let plan = parse(&json!({key: inner, "run": {"note": "CANARY-1"}}).to_string());
+        let wrapper = plan.wrapper().unwrap();
+        assert_eq!((wrapper.key.as_str(), short(&wrapper.beside)), (key, r#"{"run":{"note":S}}"#.to_owned()));
+        assert_eq!(short(&at(&plan, "planned_values.root_module.resources[0].values")), r#"{"id":U,"p":S}"#);
+    }
+}
