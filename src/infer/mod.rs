@@ -1,1 +1,30 @@
+//! Facts about unknowns, from the configuration's source, the providers' schemas and a table of what providers do.
+//!
+//! [`source`] reads the files, [`eval`] works out what is certain of an expression's value at apply, and [`holes`]
+//! what is left of that once a provider has stored it. No fact may be false: whatever is not understood stays unknown.
 
+mod applied;
+mod binary;
+mod describe;
+mod error;
+mod eval;
+mod facts;
+mod functions;
+mod holes;
+mod schema;
+mod sharpen;
+mod source;
+mod syntax;
+mod term;
+#[cfg(test)]
+mod tests;
+mod world;
+
+pub use applied::satisfies;
+pub use binary::show_json;
+pub use describe::describe;
+pub use error::Error;
+pub use facts::Facts;
+pub use schema::{Field, FieldKind, Schema};
+pub use sharpen::{Inference, Inputs, sharpen};
+pub use source::{Location, Source};

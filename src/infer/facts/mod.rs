@@ -1,0 +1,144 @@
+//! The table of what is assumed of providers: the built-in rows, then users' own.
+
+mod read;
+
+use std::path::PathBuf;
+
+use super::Error;
+use super::syntax::Expr;
+use super::term::Type;
+use crate::files::{self, Limits, display_name};
+use crate::value::Str;
+
+const BUILT_IN: &str = include_str!("providers.hcl");
+
+#[derive(Debug, Default)]
+pub struct Facts {
+    rows: Vec<Row>,
+}
+
+#[derive(Debug)]
+struct Row {
+    types: Vec<Str>,
+    attributes: Vec<Str>,
+    says: Str,
+    becomes: Option<Expr>,
+    keeps: Option<Keeps>,
+    holds: Option<Holds>,
+    is_sensitive: bool,
+}
+
+/// How much of a configured value is still there after apply.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Keeps {
+    /// Null and empty values too.
+    Everything,
+    /// Any string that is not empty, to the letter.
+    Text,
+    /// As `Text`, but for JSON and text of several lines, which may be laid out anew.
+    Value,
+    UpperCase,
+    /// The ARN of a key. Any other name of the key may be replaced by its ARN.
+    KeyArn,
+    /// The structure of an IAM policy.
+    Policy,
+    /// As `Policy`, to which keys may be added at the top.
+    OpenPolicy,
+    /// Only that a string is not empty. Numbers and booleans are kept.
+    Presence,
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holds {
+    Strings,
+    Numbers,
+    Booleans,
+    MapOfStrings,
+    Anything,
+}
+
+/// What the table says of one attribute, each part with the last row that says it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rule {
+    pub becomes: Option<usize>,
+    pub keeps: Option<(Keeps, usize)>,
+    pub holds: Option<(Holds, usize)>,
+    pub is_sensitive: bool,
+}
+
+impl Facts {
+    pub fn load(paths: &[PathBuf], limits: &Limits) -> Result<Self, Error> {
+        let mut rows = read::rows("the built-in facts", BUILT_IN, Limits::default().max_depth)?;
+        for path in paths {
+            let text = files::read_text(path, limits.source_size())?;
+            rows.extend(read::rows(&display_name(path), &text, limits.max_depth)?);
+        }
+        Ok(Self { rows })
+    }
+
+    /// `path` is the attribute's names joined by dots, without indexes or the keys of a map.
+    pub(super) fn rule(&self, type_name: &str, path: &str) -> Rule {
+        let any = |patterns: &[Str], name| patterns.iter().any(|pattern| matches(pattern, name));
+        let rows =
+            self.rows.iter().enumerate().filter(|(_, row)| any(&row.types, type_name) && any(&row.attributes, path));
+        rows.fold(Rule::default(), |rule, (at, row)| Rule {
+            becomes: row.becomes.as_ref().map(|_| at).or(rule.becomes),
+            keeps: row.keeps.map(|keeps| (keeps, at)).or(rule.keeps),
+            holds: row.holds.map(|holds| (holds, at)).or(rule.holds),
+            is_sensitive: rule.is_sensitive || row.is_sensitive,
+        })
+    }
+
+    pub(super) fn becomes(&self, row: usize) -> Option<&Expr> {
+        self.rows.get(row)?.becomes.as_ref()
+    }
+
+    pub(super) fn says(&self, row: usize) -> Option<&str> {
+        self.rows.get(row).map(|row| row.says.as_str())
+    }
+}
+
+impl Holds {
+    pub(super) fn scalar_type(self) -> Option<Type> {
+        match self {
+            Holds::Strings | Holds::MapOfStrings => Some(Type::String),
+            Holds::Numbers => Some(Type::Number),
+            Holds::Booleans => Some(Type::Bool),
+            Holds::Anything => None,
+        }
+    }
+}
+
+/// In a pattern, `*` stands for any text.
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some((start, pattern)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    let between = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+    between.and_then(|rest| middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_stands_for_any_text() {
+        for (pattern, name) in [("*", ""), ("a*", "a"), ("*_id", "b.vpc_id"), ("*kms*", "a_kms_b"), ("a*b*c", "abbc")] {
+            assert!(matches(pattern, name), "{pattern} {name}");
+        }
+        for (pattern, name) in [("a", "ab"), ("a*a", "a"), ("aws_*", "data.aws_x"), ("*b*c*", "cb")] {
+            assert!(!matches(pattern, name), "{pattern} {name}");
+        }
+    }
+
+    #[test]
+    fn the_last_row_that_speaks_wins() {
+        let facts = Facts::load(&[], &Limits::default()).unwrap();
+        let keeps = |type_name, path| facts.rule(type_name, path).keeps.map(|(keeps, _)| keeps);
+        assert_eq!(keeps("google_storage_bucket", "location"), Some(Keeps::UpperCase));
+        assert_eq!(keeps("google_compute_subnetwork", "network"), Some(Keeps::Presence));
+        assert_eq!(keeps("aws_subnet", "vpc_id"), Some(Keeps::Value));
+        assert_eq!(keeps("unheard_of", "name"), None);
+    }
+}

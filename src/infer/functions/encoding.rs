@@ -1,0 +1,76 @@
+//! Functions that encode, hash or number.
+
+use super::Answer;
+use crate::infer::term::{Kind, Term, Unknown};
+use crate::value::Types;
+
+pub fn call(name: &str, arguments: &[Term]) -> Option<Answer> {
+    let result = match (name, arguments) {
+        ("jsonencode", [value]) => {
+            return Some(Answer::Sure(known_json(value).unwrap_or_else(|| Term::json(value.clone()))));
+        }
+        ("jsondecode", [text]) => return text.decoded().map(|document| Answer::Sure(document.retyped_as_json())),
+        ("base64encode", [text]) => match text.as_key() {
+            Some(known) => return Some(Answer::Sure(Term::string(data_encoding::BASE64.encode(known.as_bytes())))),
+            None => Unknown { not_empty: text.is_not_empty(), is_token: true, ..Unknown::of(Types::STRING) }.into(),
+        },
+        (
+            "base64gzip" | "base64sha256" | "base64sha512" | "cidrhost" | "cidrnetmask" | "cidrsubnet"
+            | "filebase64sha256" | "filemd5" | "filesha256" | "md5" | "sha1" | "sha256" | "sha512" | "timeadd"
+            | "uuidv5",
+            _,
+        ) => Term::some_token(),
+        ("yamlencode", [_]) => Term::some_text(),
+        _ => return None,
+    };
+    Some(Answer::IfItSucceeds(result.after(&Term::trail_of(arguments))))
+}
+
+fn known_json(value: &Term) -> Option<Term> {
+    let mut text = String::new();
+    write_json(Some(value).filter(|value| value.is_known())?, &mut text)?;
+    Some(Term::string(text).after(&value.whole_trail()))
+}
+
+fn write_json(value: &Term, text: &mut String) -> Option<()> {
+    match &value.kind {
+        Kind::Null(_) => text.push_str("null"),
+        Kind::Bool(_) | Kind::Number(_) => text.push_str(&value.as_key()?),
+        Kind::String(known) => write_string(known, text)?,
+        Kind::List(list) => {
+            text.push('[');
+            for (at, item) in list.items.iter().enumerate() {
+                text.push_str(if at == 0 { "" } else { "," });
+                write_json(item, text)?;
+            }
+            text.push(']');
+        }
+        Kind::Map(map) => {
+            text.push('{');
+            for (at, (key, item)) in map.entries.iter().enumerate() {
+                text.push_str(if at == 0 { "" } else { "," });
+                write_string(key, text)?;
+                text.push(':');
+                write_json(item, text)?;
+            }
+            text.push('}');
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// As Go writes a string. How it writes the rarer control characters depends on its version.
+fn write_string(known: &str, text: &mut String) -> Option<()> {
+    text.push('"');
+    for character in known.chars() {
+        match character {
+            '"' | '\\' | '\n' | '\r' | '\t' => text.extend(character.escape_default()),
+            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => text.push_str(&format!("\\u{:04x}", u32::from(character))),
+            _ if character.is_control() => return None,
+            _ => text.push(character),
+        }
+    }
+    text.push('"');
+    Some(())
+}

@@ -1,0 +1,235 @@
+//! Working out each hole of a resource or an output, from its setting in the source and from the table of facts.
+
+mod align;
+mod place;
+mod stale;
+mod stored;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::eval::{Evaluator, Repeated, Scope, Slot, lookup};
+use super::facts::{Keeps, Rule};
+use super::syntax::{Body, Expr, Position};
+use super::term::{Flavor, Form, Kind, Layout, Lazy, Note, Term, Unknown};
+use super::world::ModuleId;
+use crate::plan::{Action, Setting};
+use crate::value::{HoleId, Str, Types, Value};
+use place::{Evidence, Place};
+
+pub use stale::Staleness;
+
+/// What has been found, and what has been looked up.
+#[derive(Default)]
+pub struct Ledger {
+    pub holes: BTreeMap<HoleId, Entry>,
+    /// The allocations of the plan's arrays that are known to keep their order.
+    pub in_order: HashSet<usize>,
+    pub staleness: Staleness,
+    rules: HashMap<(Str, Str), Rule>,
+    evidence: HashMap<(Str, Str), Evidence>,
+}
+
+pub struct Entry {
+    /// What the hole is, if more is known than that it is a hole.
+    pub inferred: Option<Term>,
+    pub rests_on: Basis,
+    /// What the source gives for it, which is null where it is left out. `None` where the source cannot be used.
+    pub given: Option<Term>,
+    /// Whether the schema lets a configuration set it.
+    pub is_settable: Option<bool>,
+    /// Whether the plan marks the hole as sensitive.
+    pub is_secret: bool,
+}
+
+pub enum Basis {
+    Setting(ModuleId, Position),
+    Table,
+    Schema,
+}
+
+impl<'a> Evaluator<'a> {
+    /// An attribute of a resource as it will be after apply. `None` if the resource has no such attribute.
+    pub fn attribute(&mut self, instance: usize, name: &Str) -> Option<Term> {
+        let planned = self.world.instances[instance].values.field(name)?.clone();
+        Some(self.memoised(0, Slot::Attribute(instance, name.clone()), |this| {
+            let mut place = this.place_of(instance, name);
+            let body = planned.has_holes().then(|| this.usable_body(instance, name)).flatten();
+            place.position = body.and_then(|body| position_of(body, name));
+            let given = body.map(|body| this.argument(instance, body, name));
+            this.refine(&planned, given, &place)
+        }))
+    }
+
+    pub fn refine_output(&mut self, name: &Str, planned: &Value) {
+        let position = self.declared_output(0, name).and_then(|block| position_of(&block.body, "value"));
+        let given = position.and_then(|_| self.output(0, name));
+        self.refine(planned, given, &Place::of_output(position));
+    }
+
+    fn argument(&mut self, instance: usize, body: &Body, name: &Str) -> Term {
+        if position_of(body, name).is_none() {
+            return Term::null();
+        }
+        self.memoised(0, Slot::Argument(instance, name.clone()), |this| {
+            let at = &this.world.instances[instance];
+            let repetition = at.key.clone().map(|key| (Repeated::Resource(at.name.clone()), key));
+            this.setting(body, name, &mut Scope { module: at.module, repetition, ..Scope::default() })
+        })
+    }
+
+    /// The resource's body, unless it is stale or does not decide the attribute `name`.
+    fn usable_body(&mut self, instance: usize, name: &str) -> Option<&'a Body> {
+        let at = self.world.instances[instance].clone();
+        let body = &self.declared_resource(at.module, &at.name)?.body;
+        if position_of(body, name).is_none() {
+            return Some(body);
+        }
+        let is_new = at.change.is_some_and(|(_, action)| action == Action::Create);
+        ((is_new || !is_ignored(body, name)) && self.known_values_agree(instance, body)).then_some(body)
+    }
+
+    fn refine(&mut self, planned: &Value, given: Option<Term>, place: &Place<'a>) -> Term {
+        if !planned.has_holes() {
+            return self.known(planned, place);
+        }
+        let term = match planned.unmarked() {
+            Value::Array(array) => {
+                let (givens, is_in_order) = self.align(array.items(), given.as_ref(), place);
+                self.ledger.in_order.extend(planned.unmarked().allocation().filter(|_| is_in_order));
+                let pairs = array.items().iter().zip(givens).enumerate();
+                let items = pairs.map(|(at, (item, given))| self.refine(item, given, &place.element(at))).collect();
+                Term::list(items, Flavor::Unsure, if is_in_order { Layout::Exact } else { Layout::Shuffled })
+            }
+            Value::Object(object) => {
+                let mut entries = BTreeMap::new();
+                for (key, value) in object.entries() {
+                    let name = Str::from(key.as_str().unwrap_or_default());
+                    let (given, place) =
+                        (given.as_ref().map(|given| member(given, &name)), self.member_place(place, &name));
+                    entries.insert(name, self.refine(value, given, &place));
+                }
+                let map = Term::map(entries, Form::Unsure, false);
+                if object.keys().any(Value::is_secret) { map.noting(Note::Secret) } else { map }
+            }
+            _ => match planned.causes().as_slice().first() {
+                Some(cause) => self.hole(cause.hole, planned.is_secret(), given, place),
+                None => Term::anything(),
+            },
+        };
+        if planned.is_secret() { term.noting(Note::Secret) } else { term }
+    }
+
+    /// A provider may store a null or an empty value that it planned as another such value.
+    fn known(&mut self, planned: &Value, place: &Place) -> Term {
+        let is_final = place.instance.is_none_or(|instance| !self.world.instances[instance].is_changing());
+        if is_final || self.keeps(place).0 == Keeps::Everything {
+            return Term::of_value(planned, &|_| None);
+        }
+        Term::of_value(planned, &|value| is_blank(value).then(Term::anything))
+    }
+
+    fn hole(&mut self, hole: HoleId, is_secret: bool, given: Option<Term>, place: &Place<'a>) -> Term {
+        // The plan would not have a hole for a setting that Terraform knew, so such a setting explains nothing.
+        let from_setting = given.as_ref().filter(|given| given.is_late()).and_then(|given| self.stored(given, place));
+        let module = place.instance.map_or(0, |instance| self.world.instances[instance].module);
+        let (inferred, rests_on) = match from_setting.filter(says_something).zip(place.position) {
+            Some((term, position)) => (Some(term), Basis::Setting(module, position)),
+            None => match self.computed(place).filter(says_something) {
+                Some(term) => (Some(term), Basis::Table),
+                None => (
+                    place.types().map(|types| Unknown { hole: Some(hole), ..Unknown::of(types) }.into()),
+                    Basis::Schema,
+                ),
+            },
+        };
+        let term = inferred
+            .as_ref()
+            .map_or_else(|| Unknown { hole: Some(hole), ..Unknown::of(Types::JSON) }.into(), Term::clone);
+        let is_settable = place.field.map(|field| field.is_settable && place.is_settable);
+        self.ledger.holes.insert(hole, Entry { inferred, rests_on, given, is_settable, is_secret });
+        // Whatever reads the attribute comes from this hole, whichever holes it came from in turn.
+        term.without_causes().noting(Note::From(hole))
+    }
+
+    /// What a row of the table says that an attribute becomes.
+    fn computed(&mut self, place: &Place) -> Option<Term> {
+        let instance = place.instance.filter(|_| place.is_attribute && self.world.has_source)?;
+        let row = self.rule(place).becomes?;
+        let at = self.world.instances[instance].clone();
+        let this = Kind::Lazy(Lazy::Resource { instance, resource_type: at.type_name.clone() });
+        let mut bindings = vec![("self".into(), this.into()), ("partition".into(), self.partition(instance))];
+        if at.is_data() {
+            bindings.push(("arguments".into(), self.arguments_of(instance).unwrap_or_else(Term::anything)));
+        }
+        let term = self.value(self.facts.becomes(row)?, &mut Scope { bindings, is_fact: true, ..Scope::default() });
+        Some(term.noting(Note::Row(row)))
+    }
+
+    fn arguments_of(&mut self, instance: usize) -> Option<Term> {
+        let mut entries = BTreeMap::new();
+        for name in self.world.attribute_names(instance)? {
+            let body = self.usable_body(instance, &name)?;
+            entries.insert(name.clone(), self.argument(instance, body, &name));
+        }
+        Some(Term::map(entries, Form::Block, false))
+    }
+
+    /// The AWS partition of the resource's region, or else of its provider's.
+    fn partition(&self, instance: usize) -> Term {
+        let at = &self.world.instances[instance];
+        let of_provider = || {
+            let key = &self.world.planned_resource(at.module, &at.name)?.provider_key;
+            match self.world.plan.configuration().providers.get(key)?.get("region")? {
+                Setting::Expression(region) => region.constant.as_ref(),
+                _ => None,
+            }
+        };
+        let region =
+            at.values.field("region").map_or_else(of_provider, Some).and_then(Value::as_str).unwrap_or_default();
+        match region.split('-').collect::<Vec<_>>().as_slice() {
+            ["us" | "eu" | "ap" | "sa" | "ca" | "me" | "af" | "il" | "mx", _, _] => Term::string("aws"),
+            ["us", "gov", _, _] => Term::string("aws-us-gov"),
+            ["cn", _, _] => Term::string("aws-cn"),
+            _ => Term::some_token(),
+        }
+    }
+}
+
+fn position_of(body: &Body, name: &str) -> Option<Position> {
+    let attribute = body.attribute(name).map(|attribute| attribute.position);
+    attribute.or_else(|| body.blocks_of(name).next().map(|block| block.position))
+}
+
+fn says_something(term: &Term) -> bool {
+    !matches!(&term.kind, Kind::Unknown(unknown) if unknown.types == Types::JSON && unknown.hole.is_none())
+}
+
+fn is_blank(value: &Value) -> bool {
+    value.is_null() || value.is_empty().is_yes()
+}
+
+/// What a setting gives for one of its members: null where it surely leaves it out.
+fn member(given: &Term, name: &Str) -> Term {
+    given.each(|given| match (given.as_list().map(|list| (list.items.as_slice(), list.layout)), &given.kind) {
+        // One nested block may be planned as an object.
+        (Some(([block], Layout::Exact)), _) => member(block, name).after(&given.trail),
+        (_, Kind::Null(_)) => given.clone(),
+        (_, Kind::Map(_)) => match lookup(given, &Term::string(name.clone())) {
+            Ok(Some((value, _))) => value,
+            Ok(None) => Term::anything().after(&given.whole_trail()),
+            Err(_) => Term::null(),
+        },
+        _ => Term::anything().after(&given.whole_trail()),
+    })
+}
+
+/// Whether `ignore_changes` covers any part of the attribute.
+fn is_ignored(body: &Body, name: &str) -> bool {
+    let names_another = |item: &Expr| match item {
+        Expr::Traversal(head, _) => matches!(&**head, Expr::Name(ignored) if ignored != name),
+        Expr::Name(ignored) => ignored != name,
+        _ => false,
+    };
+    let mut lists = body.blocks_of("lifecycle").filter_map(|block| block.body.value("ignore_changes"));
+    lists.any(|list| !matches!(list, Expr::Tuple(items) if items.iter().all(names_another)))
+}

@@ -1,0 +1,185 @@
+//! From a plan to a sharper one.
+
+use std::collections::BTreeMap;
+
+use super::eval::Evaluator;
+use super::holes::{Basis, Entry, Ledger, Staleness};
+use super::term::{Exporter, Note, Term, in_any_order};
+use super::world::World;
+use super::{Facts, Schema, Source};
+use crate::files::display_name;
+use crate::plan::{Address, Mode, Origin, Plan, Producer};
+use crate::value::{Causes, HoleId, Value};
+
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub source: Option<&'a Source>,
+    pub schema: Option<&'a Schema>,
+    /// Used only with a source.
+    pub facts: &'a Facts,
+}
+
+pub struct Inference {
+    /// It has the same [`HoleId`]s. What is still unknown of a hole names that hole as its cause.
+    pub plan: Plan,
+    /// Where the source disagrees with the plan. What could not be read at all is in [`Source::notices`].
+    pub notices: Vec<String>,
+    inferred: BTreeMap<HoleId, Inferred>,
+}
+
+struct Inferred {
+    value: Value,
+    assumptions: Vec<String>,
+}
+
+impl Inference {
+    /// What the inferred value of a hole rests on, in words.
+    pub fn assumptions(&self, hole: HoleId) -> Vec<String> {
+        self.inferred.get(&hole).map(|inferred| inferred.assumptions.clone()).unwrap_or_default()
+    }
+
+    /// Each hole of which something is known, and what it is now.
+    pub fn inferred(&self) -> impl Iterator<Item = (HoleId, &Value)> {
+        self.inferred.iter().map(|(hole, inferred)| (*hole, &inferred.value))
+    }
+
+    /// `value` with what was inferred in place of its holes, if that changes it.
+    fn filled(&self, value: &Value, ledger: &Ledger) -> Option<Value> {
+        let unmarked = Some(value.unmarked()).filter(|value| value.has_holes())?;
+        if let Value::Unknown(unknown) = unmarked {
+            return Some(self.inferred.get(&unknown.causes().as_slice().first()?.hole)?.value.clone());
+        }
+        let mut has_changed = false;
+        let mut filled = unmarked.map_children(|child| {
+            self.filled(child, ledger).inspect(|_| has_changed = true).unwrap_or_else(|| child.clone())
+        });
+        if matches!(unmarked, Value::Array(array) if !array.is_ordered()) {
+            let items = filled.as_array()?.iter().cloned();
+            if unmarked.allocation().is_some_and(|array| ledger.in_order.contains(&array)) {
+                (filled, has_changed) = (Value::array(items), true);
+            } else if !filled.has_holes() {
+                // It may be a set, which apply reorders even if every element is known now.
+                filled = in_any_order(items.collect(), false, &value.causes());
+            }
+        }
+        has_changed.then(|| filled.secret_if(value.is_secret()))
+    }
+}
+
+pub fn sharpen(plan: &Plan, inputs: &Inputs) -> Inference {
+    let mut inference = Inference { plan: plan.clone(), notices: Vec::new(), inferred: BTreeMap::new() };
+    if plan.producer() != Producer::Terraform || inputs.source.is_none() && inputs.schema.is_none() {
+        return inference;
+    }
+    let mut evaluator = Evaluator::new(World::new(plan, inputs.source, inputs.schema), inputs.facts);
+    visit_holes(&mut evaluator);
+
+    let mut exporter = Exporter::default();
+    for (hole, entry) in &evaluator.ledger.holes {
+        if let Some((origin, from)) = origin(plan, *hole, entry) {
+            inference.plan.set_origin(*hole, origin, from);
+        }
+        if let Some(term) = &entry.inferred {
+            let value = plan.secrets().mark(&exporter.value(term, &Causes::of(*hole))).secret_if(entry.is_secret);
+            inference
+                .inferred
+                .insert(*hole, Inferred { value, assumptions: assumptions(&evaluator, term, &entry.rests_on) });
+        }
+    }
+    for (index, change) in plan.changes().iter().enumerate() {
+        if let Some(after) = inference.filled(&change.after, &evaluator.ledger) {
+            inference.plan.set_after(index, after);
+        }
+    }
+    for (index, output) in plan.outputs().iter().enumerate() {
+        if let Some(after) = inference.filled(&output.after, &evaluator.ledger) {
+            inference.plan.set_output(index, after);
+        }
+    }
+
+    inference.notices.extend(stale_notice(&evaluator.ledger.staleness));
+    if evaluator.is_exhausted() {
+        inference.notices.push("the source takes too long to evaluate, so some unknowns were left as they are".into());
+    }
+    inference
+}
+
+fn visit_holes(evaluator: &mut Evaluator) {
+    for instance in 0..evaluator.world.instances.len() {
+        let values = evaluator.world.instances[instance].values.clone();
+        for (name, _) in
+            values.as_object().iter().flat_map(|object| object.entries()).filter(|(_, value)| value.has_holes())
+        {
+            evaluator.attribute(instance, &name.as_str().unwrap_or_default().into());
+        }
+    }
+    for output in evaluator.world.plan.outputs().iter().filter(|output| output.after.has_holes()) {
+        evaluator.refine_output(&output.name, &output.after);
+    }
+}
+
+/// The origin of a hole, where the source or the schema says more than the plan did.
+fn origin(plan: &Plan, hole: HoleId, entry: &Entry) -> Option<(Origin, Vec<String>)> {
+    let trail = Term::trail_of(&entry.given);
+    let causes =
+        trail.notes().iter().filter_map(|note| if let Note::From(cause) = note { plan.hole(*cause) } else { None });
+    let causes: Vec<_> = causes.collect();
+    if !causes.is_empty() {
+        let origin = if causes.iter().all(|cause| cause.origin == Origin::Deferred) {
+            Origin::Deferred
+        } else {
+            Origin::Reference
+        };
+        let mut from: Vec<_> = causes.iter().map(|cause| format!("{}.{}", cause.address, cause.path)).collect();
+        from.sort();
+        return Some((origin, from));
+    }
+    let planned = plan.hole(hole)?;
+    let is_left_out = entry.given.as_ref().map(|given| given.is_known() && !given.is_filled());
+    // Old providers declare `id` as an argument, though none takes it.
+    let is_settable = entry.is_settable.filter(|_| planned.path.to_string() != "id");
+    let origin = match (planned.origin, is_left_out, is_settable) {
+        (Origin::Deferred, None | Some(true), _) if is_data_source(&planned.address) => return None,
+        (_, _, Some(false)) => Origin::Computed,
+        (Origin::Computed, None | Some(true), Some(true)) => Origin::Unset,
+        (Origin::Computed, Some(true), None) => return None,
+        (_, Some(true), _) => Origin::Unset,
+        (Origin::Unset | Origin::Computed, Some(false), _) => Origin::Untraced,
+        _ => return None,
+    };
+    (origin != planned.origin).then(|| (origin, Vec::new()))
+}
+
+fn is_data_source(address: &str) -> bool {
+    address.parse::<Address>().is_ok_and(|address| address.mode == Mode::Data)
+}
+
+fn assumptions(evaluator: &Evaluator, term: &Term, basis: &Basis) -> Vec<String> {
+    let first = match basis {
+        Basis::Setting(module, position) => {
+            let location = evaluator.world.tree(*module).and_then(|tree| tree.module.location(*position));
+            location.map(|at| format!("it is set as {}:{} says", display_name(&at.file), at.line))
+        }
+        Basis::Schema => Some("it has the type that the provider's schema gives".into()),
+        Basis::Table => None,
+    };
+    let trail = term.whole_trail();
+    let rows = trail
+        .notes()
+        .iter()
+        .filter_map(|note| if let Note::Row(row) = note { evaluator.facts.says(*row) } else { None });
+    first.into_iter().chain(rows.map(str::to_owned)).collect()
+}
+
+fn stale_notice(staleness: &Staleness) -> Option<String> {
+    const MOST_LISTED: usize = 5;
+    let mismatches = &staleness.mismatches;
+    let mut listed: Vec<_> =
+        mismatches.iter().take(MOST_LISTED).map(|(address, why)| format!("{address} ({why})")).collect();
+    if mismatches.len() > MOST_LISTED {
+        listed.push(format!("and {} more", mismatches.len() - MOST_LISTED));
+    }
+    let advice = "plan again, or give the binary plan as the source";
+    (!listed.is_empty())
+        .then(|| format!("the source disagrees with the plan, and is not used for {}; {advice}", listed.join(", ")))
+}

@@ -1,0 +1,98 @@
+//! A configuration's source: its modules, from a folder or from the copy inside a binary plan.
+
+mod load;
+mod locate;
+mod module;
+mod store;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Error;
+use crate::files::{Limits, is_stdin};
+use crate::plan::Plan;
+use crate::value::Str;
+use load::{Dialect, Loader};
+use store::{ReadError, Store};
+
+pub use locate::Location;
+pub use module::Module;
+
+#[derive(Debug, Default)]
+pub struct Source {
+    terraform: Tree,
+    /// Only where there are `.tofu` files.
+    opentofu: Option<Tree>,
+    is_plans_copy: bool,
+    notices: Vec<String>,
+}
+
+/// A module, and those that it calls by the name of each call.
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub module: Arc<Module>,
+    pub children: HashMap<Str, Tree>,
+}
+
+impl Source {
+    /// Reads the root module's folder, or a binary plan. Only a limit is an error; see [`Source::notices`].
+    pub fn open(path: &Path, limits: &Limits) -> Result<Self, Error> {
+        const MOST_NOTICES: usize = 10;
+        let mut source = Self::default();
+        let mut problems = Vec::new();
+        for dialect in [Dialect::Terraform, Dialect::OpenTofu] {
+            let store = match Store::open(path, limits.source_size()) {
+                Ok(store) => store,
+                Err(ReadError::TooLarge) => return Err(load::too_large(path, limits)),
+                Err(ReadError::Unreadable(problem)) => {
+                    problems = vec![problem];
+                    break;
+                }
+            };
+            source.is_plans_copy = store.is_archive();
+            let mut loader = Loader::new(path, store, dialect, limits);
+            let tree = loader.load()?;
+            problems = loader.problems;
+            match dialect {
+                Dialect::Terraform => source.terraform = tree,
+                Dialect::OpenTofu => source.opentofu = Some(tree),
+            }
+            if !loader.met_tofu_file {
+                break;
+            }
+        }
+        problems.dedup();
+        let notices = problems.iter().take(MOST_NOTICES);
+        source.notices = notices.map(|problem| format!("{problem}, so nothing is inferred from that module")).collect();
+        Ok(source)
+    }
+
+    /// The `.tf` files in a plan's folder. Nobody has said that they made the plan, so they are for locations only.
+    pub fn beside(plan: &Path, limits: &Limits) -> Option<Self> {
+        let folder = Path::new(".").join(plan.parent().filter(|_| !is_stdin(plan))?);
+        let source = Self::open(&folder, limits).ok()?;
+        (!source.opentofu.as_ref().unwrap_or(&source.terraform).module.files.is_empty()).then_some(source)
+    }
+
+    /// What could not be read.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    pub(super) fn is_plans_copy(&self) -> bool {
+        self.is_plans_copy
+    }
+
+    /// The root module, as the program that made `plan` reads it.
+    pub(super) fn tree(&self, plan: &Plan) -> &Tree {
+        self.opentofu.as_ref().filter(|_| reads_tofu_files(plan)).unwrap_or(&self.terraform)
+    }
+}
+
+/// Version 1.8 brought `.tofu` files to OpenTofu, and `complete` to Terraform's plans alone.
+fn reads_tofu_files(plan: &Plan) -> bool {
+    let version = plan.section("terraform_version").unwrap_or_default();
+    let numbers = version.as_str().unwrap_or_default().split('.').map_while(|part| part.parse::<u32>().ok());
+    plan.section("complete").is_none() && numbers.ge([1, 8])
+}

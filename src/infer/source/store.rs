@@ -1,0 +1,173 @@
+//! Where a configuration's files are: in folders, or inside a binary plan.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{BufReader, Read};
+use std::path::{Component, Path, PathBuf};
+
+use serde::Deserialize;
+use zip::ZipArchive;
+
+use crate::files::{self, ByteSize, FileError, SizeLimit, display_name};
+
+const ARCHIVE_PREFIX: &str = "tfconfig/m-";
+
+pub enum ReadError {
+    TooLarge,
+    Unreadable(String),
+}
+
+/// A module's files.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// The folder, as a location names it.
+    pub folder: PathBuf,
+    /// In a binary plan, the names of the calls that lead to the module, joined by dots.
+    archive_key: Option<String>,
+}
+
+pub struct Store {
+    root: PathBuf,
+    archive: Option<ZipArchive<BufReader<File>>>,
+    /// Each installed module's folder, by the key of its call.
+    manifest: HashMap<String, PathBuf>,
+    /// How much more may be read.
+    allowance: SizeLimit,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Record {
+    key: String,
+    dir: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Manifest {
+    modules: Vec<Record>,
+}
+
+impl Store {
+    pub fn open(path: &Path, allowance: SizeLimit) -> Result<Self, ReadError> {
+        let mut store = Self { root: path.into(), archive: None, manifest: HashMap::new(), allowance };
+        let records = if path.is_dir() { store.installed_modules()? } else { store.open_archive(path)? };
+        store.manifest = records.into_iter().map(|record| (record.key, record.dir)).collect();
+        Ok(store)
+    }
+
+    fn installed_modules(&mut self) -> Result<Vec<Record>, ReadError> {
+        match self.read_file(&self.root.join(".terraform/modules/modules.json")) {
+            Ok(text) => {
+                Ok(serde_json::from_str::<Manifest>(&text).map(|manifest| manifest.modules).unwrap_or_default())
+            }
+            Err(ReadError::Unreadable(_)) => Ok(Vec::new()),
+            Err(limit) => Err(limit),
+        }
+    }
+
+    fn open_archive(&mut self, path: &Path) -> Result<Vec<Record>, ReadError> {
+        let name = display_name(path);
+        if !path.exists() {
+            return Err(ReadError::Unreadable(format!("{name} does not exist")));
+        }
+        let neither = || ReadError::Unreadable(format!("{name} is neither a module's folder nor a binary plan"));
+        let file = path.is_file().then(|| File::open(path).ok()).flatten().ok_or_else(neither)?;
+        self.archive = Some(ZipArchive::new(BufReader::new(file)).map_err(|_| neither())?);
+        self.root = path.parent().unwrap_or(path).into();
+        match self.read_member("tfconfig/modules.json") {
+            Ok(text) => serde_json::from_str(&text).map_err(|_| neither()),
+            Err(ReadError::Unreadable(_)) => Err(neither()),
+            Err(limit) => Err(limit),
+        }
+    }
+
+    pub fn is_archive(&self) -> bool {
+        self.archive.is_some()
+    }
+
+    pub fn root(&self) -> Place {
+        Place { folder: self.root.clone(), archive_key: self.is_archive().then(String::new) }
+    }
+
+    /// The place of the module that the call `key` names; `relative` is its source where that is a local path.
+    pub fn called(&self, caller: &Place, key: &str, relative: Option<&str>) -> Option<Place> {
+        let folder = match relative {
+            Some(path) => caller.folder.join(path.replace('\\', "/")),
+            None => self.root.join(self.manifest.get(key)?),
+        };
+        Some(Place { folder: tidy(&folder), archive_key: self.is_archive().then(|| key.into()) })
+    }
+
+    /// The names of the files in `place`, sorted.
+    pub fn list(&self, place: &Place) -> Result<Vec<String>, ReadError> {
+        let mut names: Vec<String> = match (&self.archive, &place.archive_key) {
+            (Some(archive), Some(key)) => {
+                let prefix = format!("{ARCHIVE_PREFIX}{key}/");
+                archive.file_names().filter_map(|name| Some(name.ok()?.strip_prefix(&prefix)?.to_owned())).collect()
+            }
+            _ => {
+                let folder = Path::new(".").join(&place.folder);
+                let entries =
+                    fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(|cause| {
+                        ReadError::Unreadable(format!("cannot read {}: {cause}", display_name(&place.folder)))
+                    })?;
+                let files = entries.iter().filter(|entry| !entry.path().is_dir());
+                files.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+            }
+        };
+        names.sort();
+        Ok(names)
+    }
+
+    pub fn read(&mut self, place: &Place, name: &str) -> Result<String, ReadError> {
+        match &place.archive_key {
+            Some(key) => self.read_member(&format!("{ARCHIVE_PREFIX}{key}/{name}")),
+            None => self.read_file(&place.folder.join(name)),
+        }
+    }
+
+    fn read_file(&mut self, path: &Path) -> Result<String, ReadError> {
+        // Opening a named pipe would wait for ever.
+        if !path.is_file() {
+            return Err(ReadError::Unreadable(format!("{} is not a regular file", display_name(path))));
+        }
+        match files::read_text(path, self.allowance) {
+            Ok(text) => self.spend(text.len() as u64).map(|()| text),
+            Err(FileError::TooLarge { .. }) => Err(ReadError::TooLarge),
+            Err(error) => Err(ReadError::Unreadable(error.to_string())),
+        }
+    }
+
+    fn read_member(&mut self, name: &str) -> Result<String, ReadError> {
+        let unreadable =
+            || ReadError::Unreadable(format!("the plan's copy of {} is damaged", display_name(name.as_ref())));
+        let member = self.archive.as_mut().and_then(|archive| archive.by_name(name).ok()).ok_or_else(unreadable)?;
+        if member.size() > self.allowance.size.0 {
+            return Err(ReadError::TooLarge);
+        }
+        // The size that a member declares need not be true.
+        let mut bytes = Vec::new();
+        let read = member.take(self.allowance.size.0.saturating_add(1)).read_to_end(&mut bytes);
+        self.spend(bytes.len() as u64)?;
+        read.ok().and_then(|_| files::decode(bytes).ok()).ok_or_else(unreadable)
+    }
+
+    fn spend(&mut self, bytes: u64) -> Result<(), ReadError> {
+        self.allowance.size = ByteSize(self.allowance.size.0.checked_sub(bytes).ok_or(ReadError::TooLarge)?);
+        Ok(())
+    }
+}
+
+/// `path` without the `.` and `..` that can be resolved from its text, unless a symbolic link makes that another place.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() && !tidied.is_symlink() => drop(tidied.pop()),
+            other => tidied.push(other),
+        }
+    }
+    tidied
+}

@@ -1,0 +1,165 @@
+//! Terraform's syntax, in which native and JSON files look alike.
+
+mod heredoc;
+mod json;
+mod native;
+mod references;
+
+pub use hcl_edit::expr::BinaryOperator;
+
+use crate::value::Str;
+
+pub use json::parse as parse_json;
+pub use native::parse as parse_native;
+pub use references::Reference;
+
+/// A byte offset in one of a module's files.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Position {
+    pub file: usize,
+    pub offset: usize,
+}
+
+#[derive(Debug)]
+pub enum SyntaxError {
+    Invalid { offset: usize, cause: String },
+    TooDeep,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub attributes: Vec<Attribute>,
+    pub blocks: Vec<Block>,
+    /// JSON writes a nested block as it writes an object, so any attribute may be a block.
+    pub is_json: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub name: Str,
+    pub value: Expr,
+    pub position: Position,
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub kind: Str,
+    pub labels: Vec<Str>,
+    pub body: Body,
+    pub position: Position,
+}
+
+#[derive(Clone, Debug)]
+pub enum Expr {
+    /// Valid syntax whose meaning is not modelled.
+    Opaque,
+    Null,
+    Bool(bool),
+    /// As written, so that no digit is lost.
+    Number(Str),
+    String(Str),
+    Template(Vec<Part>),
+    Tuple(Vec<Expr>),
+    Object(Vec<(Expr, Expr)>),
+    Name(Str),
+    Traversal(Box<Expr>, Vec<Access>),
+    Call {
+        name: Str,
+        arguments: Vec<Expr>,
+        expands_last: bool,
+    },
+    Not(Box<Expr>),
+    Binary(BinaryOperator, Box<(Expr, Expr)>),
+    Conditional(Box<(Expr, Expr, Expr)>),
+    For(Box<For>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Access {
+    Attribute(Str),
+    Index(Expr),
+    /// Applies its accesses to each element.
+    Splat(Vec<Access>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Text(Str),
+    Value(Expr),
+    If(Expr, Vec<Part>, Vec<Part>),
+    For(Loop, Vec<Part>),
+}
+
+/// `for key, value in collection`
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub key: Option<Str>,
+    pub value: Str,
+    pub collection: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct For {
+    pub over: Loop,
+    /// Present when the result is an object.
+    pub key: Option<Expr>,
+    pub value: Expr,
+    pub groups: bool,
+    pub condition: Option<Expr>,
+}
+
+impl Body {
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    pub fn value(&self, name: &str) -> Option<&Expr> {
+        self.attribute(name).map(|attribute| &attribute.value)
+    }
+
+    /// The blocks that make up `name`, dynamic ones included.
+    pub fn blocks_of<'b>(&'b self, name: &str) -> impl Iterator<Item = &'b Block> {
+        self.blocks.iter().filter(move |block| block.name() == name)
+    }
+}
+
+impl Block {
+    pub fn is_dynamic(&self) -> bool {
+        self.kind == "dynamic"
+    }
+
+    /// The name under which a plan holds this nested block.
+    pub fn name(&self) -> &Str {
+        self.labels.first().filter(|_| self.is_dynamic()).unwrap_or(&self.kind)
+    }
+
+    /// What each generated block holds, or the block's own body where it is not dynamic.
+    pub fn content(&self) -> Option<&Body> {
+        if self.is_dynamic() {
+            self.body.blocks_of("content").next().map(|block| &block.body)
+        } else {
+            Some(&self.body)
+        }
+    }
+
+    /// The name by which a dynamic block's content reads the current element.
+    pub fn iterator(&self) -> Option<&Str> {
+        match self.body.value("iterator") {
+            None => Some(self.name()),
+            Some(Expr::Name(name) | Expr::String(name)) => Some(name),
+            Some(_) => None,
+        }
+    }
+}
+
+impl Expr {
+    pub fn as_str(&self) -> Option<&Str> {
+        if let Self::String(text) = self { Some(text) } else { None }
+    }
+}
+
+#[cfg(test)]
+pub fn parse_expression(text: &str) -> Expr {
+    let body = parse_native(&format!("value = {text}\n"), 0, 256).unwrap_or_else(|error| panic!("{text}: {error:?}"));
+    body.value("value").unwrap().clone()
+}

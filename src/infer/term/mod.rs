@@ -1,0 +1,407 @@
+//! What is known of the value that an expression will have at apply.
+//!
+//! A [`crate::value::Value`] is JSON. Terraform's own rules also turn on what JSON leaves out (whether a list is a
+//! set, what type a null has), so expressions are evaluated over terms, and only their results become values.
+
+mod convert;
+mod export;
+mod text;
+mod trail;
+mod unify;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::value::{HoleId, Number, Str, Types, Value};
+
+pub use convert::{Attribute, Type};
+pub use export::{Exporter, in_any_order};
+pub use trail::{Note, Trail};
+pub use unify::{surely_unify, unify, unify_all};
+
+/// Larger terms become unknown, so that a value which doubles at each step cannot exhaust memory.
+const HEAVIEST: usize = 200_000;
+const DEEPEST: usize = 64;
+pub const MOST_ALTERNATIVES: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub kind: Kind,
+    /// What decided this term. It holds for the members too, which have trails of their own.
+    pub trail: Trail,
+}
+
+/// Terms that share an allocation are equal at apply.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// With the types that it may be a null of. The literal has none.
+    Null(Types),
+    Bool(bool),
+    Number(Number),
+    String(Str),
+    /// A string of two or more pieces, each a `String`, a `Json` or an unknown string.
+    Text(Rc<Group>),
+    /// The JSON text of a term, in any layout.
+    Json(Rc<Term>),
+    Unknown(Rc<Unknown>),
+    Either(Rc<Group>),
+    List(Rc<List>),
+    Map(Rc<Map>),
+    /// An object whose attributes the evaluator works out when they are read.
+    Lazy(Lazy),
+}
+
+#[derive(Clone, Debug)]
+pub enum Lazy {
+    Resource { instance: usize, resource_type: Str },
+    Module(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    pub types: Types,
+    pub not_empty: bool,
+    /// As a string, it needs no escape inside JSON text and has no `&`, `{` or `}`.
+    pub is_token: bool,
+    /// As a number, it is at least this.
+    pub at_least: Option<i64>,
+    /// The hole of the plan that it is.
+    pub hole: Option<HoleId>,
+}
+
+#[derive(Debug)]
+pub struct Group {
+    pub terms: Vec<Term>,
+    summary: Summary,
+}
+
+#[derive(Debug)]
+pub struct List {
+    pub items: Vec<Term>,
+    pub flavor: Flavor,
+    pub layout: Layout,
+    summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flavor {
+    Tuple,
+    List,
+    Set,
+    /// Any of the three.
+    Unsure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layout {
+    /// The items are the elements, in order.
+    Exact,
+    /// The elements come in any order, and items that turn out equal may be one element.
+    Shuffled,
+    /// As `Shuffled`, and there may be any other elements.
+    Open,
+}
+
+#[derive(Debug)]
+pub struct Map {
+    pub entries: BTreeMap<Str, Term>,
+    pub form: Form,
+    /// Whether there may be other keys.
+    pub is_open: bool,
+    summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    Object,
+    /// A map or an object.
+    Unsure,
+    /// A nested block's arguments, to which the provider adds the rest.
+    Block,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
+    weight: usize,
+    depth: usize,
+    is_late: bool,
+    is_vague: bool,
+}
+
+impl Summary {
+    fn above<'t>(terms: impl IntoIterator<Item = &'t Term>, is_vague: bool) -> Self {
+        terms.into_iter().map(Term::summary).fold(Self { weight: 1, is_vague, ..Self::default() }, |all, one| Self {
+            weight: all.weight + one.weight,
+            depth: all.depth.max(one.depth + 1),
+            is_late: all.is_late || one.is_late,
+            is_vague: all.is_vague || one.is_vague,
+        })
+    }
+}
+
+impl Unknown {
+    pub fn of(types: Types) -> Self {
+        Self { types, not_empty: false, is_token: false, at_least: None, hole: None }
+    }
+}
+
+impl Group {
+    fn new(terms: Vec<Term>) -> Rc<Self> {
+        Rc::new(Self { summary: Summary::above(&terms, true), terms })
+    }
+}
+
+impl Term {
+    pub fn null() -> Self {
+        Kind::Null(Types::NONE).into()
+    }
+
+    pub fn unknown(types: Types) -> Self {
+        Unknown::of(types).into()
+    }
+
+    pub fn anything() -> Self {
+        Self::unknown(Types::JSON)
+    }
+
+    pub fn truth(known: Option<bool>) -> Self {
+        known.map_or_else(|| Self::unknown(Types::BOOL), Self::from)
+    }
+
+    pub fn list(items: Vec<Term>, flavor: Flavor, layout: Layout) -> Self {
+        let layout = if layout == Layout::Shuffled && items.len() < 2 { Layout::Exact } else { layout };
+        let summary = Summary::above(&items, layout != Layout::Exact);
+        Self::from(Kind::List(Rc::new(List { items, flavor, layout, summary }))).bounded()
+    }
+
+    pub fn tuple(items: Vec<Term>) -> Self {
+        Self::list(items, Flavor::Tuple, Layout::Exact)
+    }
+
+    /// The items must have one type already.
+    pub fn set(mut items: Vec<Term>, layout: Layout) -> Self {
+        let key = |item: &Term| item.scalar().filter(|value| !value.is_null());
+        if layout == Layout::Open || !items.iter().all(|item| key(item).is_some()) {
+            return Self::list(items, Flavor::Set, layout.max(Layout::Shuffled));
+        }
+        let trail = Self::trail_of(&items);
+        items.sort_by_key(key);
+        items.dedup_by_key(|item| key(item));
+        Self::list(items, Flavor::Set, Layout::Exact).after(&trail)
+    }
+
+    pub fn map(entries: BTreeMap<Str, Term>, form: Form, is_open: bool) -> Self {
+        let mut summary = Summary::above(entries.values(), is_open);
+        summary.weight += entries.keys().map(|key| key.len() / 16).sum::<usize>();
+        Self::from(Kind::Map(Rc::new(Map { entries, form, is_open, summary }))).bounded()
+    }
+
+    pub fn object<'n>(entries: impl IntoIterator<Item = (&'n str, Term)>) -> Self {
+        Self::map(entries.into_iter().map(|(name, term)| (name.into(), term)).collect(), Form::Object, false)
+    }
+
+    /// One of the terms. With none, anything.
+    pub fn either(terms: impl IntoIterator<Item = Term>) -> Self {
+        let (mut distinct, mut trail): (Vec<Term>, _) = (Vec::new(), Trail::default());
+        for term in terms.into_iter().flat_map(|term| term.alternatives()) {
+            if distinct.iter().take(MOST_ALTERNATIVES + 1).any(|listed| listed.is_same(&term)) {
+                trail = trail.and(&term.trail);
+            } else {
+                distinct.push(term);
+            }
+        }
+        let either = match distinct.len() {
+            0 | 1 => distinct.pop().unwrap_or_else(Self::anything),
+            2..=MOST_ALTERNATIVES => Self::from(Kind::Either(Group::new(distinct))).bounded(),
+            _ => Self::from(Kind::Either(Group::new(distinct))).widened(),
+        };
+        either.after(&trail)
+    }
+
+    fn bounded(self) -> Self {
+        let summary = self.summary();
+        if summary.weight > HEAVIEST || summary.depth > DEEPEST { self.widened() } else { self }
+    }
+
+    /// An unknown of the same types.
+    pub fn widened(&self) -> Self {
+        Self::from(Unknown { not_empty: self.is_not_empty(), ..Unknown::of(self.types()) }).after(&self.whole_trail())
+    }
+
+    pub fn after(self, trail: &Trail) -> Self {
+        Self { trail: self.trail.and(trail), kind: self.kind }
+    }
+
+    pub fn noting(self, note: Note) -> Self {
+        self.after(&note.into())
+    }
+
+    /// The few terms that this may be, or else itself.
+    pub fn alternatives(&self) -> Vec<Term> {
+        match &self.kind {
+            Kind::Either(group) => group.terms.iter().map(|term| term.clone().after(&self.trail)).collect(),
+            _ => vec![self.clone()],
+        }
+    }
+
+    /// `change` of each alternative.
+    pub fn each(&self, mut change: impl FnMut(&Term) -> Term) -> Term {
+        let Kind::Either(group) = &self.kind else { return change(self) };
+        let changed: Vec<_> = self.alternatives().iter().map(change).collect();
+        // Where nothing changes, the term stays equal to its other uses.
+        if changed.iter().zip(&group.terms).all(|(new, old)| new.is_same(old)) {
+            return self.clone().after(&changed.iter().flat_map(|term| term.trail.notes()).copied().collect());
+        }
+        Self::either(changed)
+    }
+
+    /// The trails of this term and of everything in it.
+    pub fn whole_trail(&self) -> Trail {
+        Self::trail_of([self])
+    }
+
+    pub fn trail_of<'t>(terms: impl IntoIterator<Item = &'t Term>) -> Trail {
+        let (mut notes, mut pending): (Vec<Note>, Vec<_>) = (Vec::new(), terms.into_iter().collect());
+        while let Some(term) = pending.pop() {
+            notes.extend(term.trail.notes());
+            match &term.kind {
+                Kind::Text(group) | Kind::Either(group) => pending.extend(&group.terms),
+                Kind::Json(document) => pending.push(document),
+                Kind::List(list) => pending.extend(&list.items),
+                Kind::Map(map) => pending.extend(map.entries.values()),
+                _ => {}
+            }
+        }
+        notes.into_iter().collect()
+    }
+
+    fn summary(&self) -> Summary {
+        let leaf = |weight, is_vague| Summary { weight, is_vague, ..Summary::default() };
+        let own = match &self.kind {
+            Kind::Null(_) | Kind::Bool(_) | Kind::Number(_) => leaf(1, false),
+            Kind::String(text) => leaf(1 + text.len() / 16, false),
+            Kind::Unknown(_) => leaf(1, true),
+            Kind::Lazy(_) => Summary { is_late: true, ..leaf(1, true) },
+            Kind::Json(document) => Summary::above([&**document], true),
+            Kind::Text(group) | Kind::Either(group) => group.summary,
+            Kind::List(list) => list.summary,
+            Kind::Map(map) => map.summary,
+        };
+        Summary { is_late: own.is_late || self.trail.is_late(), ..own }
+    }
+
+    /// Roughly the work of one pass over the term.
+    pub fn weight(&self) -> usize {
+        self.summary().weight
+    }
+
+    /// Whether Terraform may have had an unknown somewhere in it when it planned.
+    pub fn is_late(&self) -> bool {
+        self.summary().is_late
+    }
+
+    /// Whether every part of it is known here.
+    pub fn is_known(&self) -> bool {
+        !self.summary().is_vague
+    }
+
+    pub fn types(&self) -> Types {
+        match &self.kind {
+            Kind::Null(_) => Types::NULL,
+            Kind::Bool(flag) => Value::Bool(*flag).types(),
+            Kind::Number(_) => Types::NUMBER,
+            Kind::String(_) | Kind::Text(_) | Kind::Json(_) => Types::STRING,
+            Kind::Unknown(unknown) => unknown.types,
+            Kind::Either(group) => group.terms.iter().fold(Types::NONE, |types, term| types | term.types()),
+            Kind::List(_) => Types::ARRAY,
+            Kind::Map(_) | Kind::Lazy(_) => Types::OBJECT,
+        }
+    }
+
+    pub fn may_be_null(&self) -> bool {
+        self.types().overlaps(Types::NULL)
+    }
+
+    /// Whether it is surely not `""` nor an empty collection. It may still be null.
+    pub fn is_not_empty(&self) -> bool {
+        match &self.kind {
+            Kind::String(text) => !text.is_empty(),
+            Kind::Text(group) => group.terms.iter().any(Term::is_not_empty),
+            Kind::Unknown(unknown) => unknown.not_empty || !unknown.types.overlaps(Types::STRING | Types::COLLECTION),
+            Kind::Either(group) => group.terms.iter().all(Term::is_not_empty),
+            Kind::List(list) => !list.items.is_empty(),
+            Kind::Map(map) => !map.entries.is_empty(),
+            Kind::Lazy(lazy) => matches!(lazy, Lazy::Resource { .. }),
+            Kind::Null(_) | Kind::Bool(_) | Kind::Number(_) | Kind::Json(_) => true,
+        }
+    }
+
+    /// Whether it is surely neither null nor empty.
+    pub fn is_filled(&self) -> bool {
+        !self.may_be_null() && self.is_not_empty()
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.kind, Kind::Null(_))
+    }
+
+    pub fn as_str(&self) -> Option<&Str> {
+        if let Kind::String(text) = &self.kind { Some(text) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&List> {
+        if let Kind::List(list) = &self.kind { Some(list) } else { None }
+    }
+
+    pub fn as_map(&self) -> Option<&Map> {
+        if let Kind::Map(map) = &self.kind { Some(map) } else { None }
+    }
+
+    /// A known scalar, without its trail.
+    pub fn scalar(&self) -> Option<Value> {
+        match &self.kind {
+            Kind::Null(_) => Some(Value::Null),
+            Kind::Bool(flag) => Some((*flag).into()),
+            Kind::Number(number) => Some(number.clone().into()),
+            Kind::String(text) => Some(text.clone().into()),
+            _ => None,
+        }
+    }
+
+    /// Whether the two are written alike, and so are equal at apply.
+    pub fn is_same(&self, other: &Term) -> bool {
+        match (&self.kind, &other.kind) {
+            (Kind::Null(a), Kind::Null(b)) => a == b,
+            (Kind::Unknown(a), Kind::Unknown(b)) => Rc::ptr_eq(a, b),
+            (Kind::Json(a), Kind::Json(b)) => Rc::ptr_eq(a, b),
+            (Kind::Text(a), Kind::Text(b)) | (Kind::Either(a), Kind::Either(b)) => Rc::ptr_eq(a, b),
+            (Kind::List(a), Kind::List(b)) => Rc::ptr_eq(a, b),
+            (Kind::Map(a), Kind::Map(b)) => Rc::ptr_eq(a, b),
+            _ => self.scalar().is_some_and(|value| Some(value) == other.scalar()),
+        }
+    }
+}
+
+impl From<Kind> for Term {
+    fn from(kind: Kind) -> Self {
+        Self { kind, trail: Trail::default() }
+    }
+}
+
+impl From<Unknown> for Term {
+    fn from(unknown: Unknown) -> Self {
+        Kind::Unknown(Rc::new(unknown)).into()
+    }
+}
+
+impl From<bool> for Term {
+    fn from(flag: bool) -> Self {
+        Kind::Bool(flag).into()
+    }
+}
+
+impl From<Number> for Term {
+    fn from(number: Number) -> Self {
+        Kind::Number(number).into()
+    }
+}
