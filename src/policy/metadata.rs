@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::value::Value;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -51,6 +53,20 @@ pub struct Metadata {
 }
 
 impl Metadata {
+    /// Reads a METADATA block: its title, description and first related resource, and the fields of `custom`.
+    pub fn of_annotation(annotation: &Value) -> Self {
+        let text = |value: Option<&Value>| Self::text(value?);
+        let link = annotation.field("related_resources").and_then(|links| links.as_array()?.first()?.field("ref"));
+        let (title, description) = (text(annotation.field("title")), text(annotation.field("description")));
+        let standard = Self { title, description, link: text(link), ..Self::default() };
+        standard.or(&Self::from_fields(|key| text(annotation.field("custom")?.field(key))))
+    }
+
+    /// A string or a number, as people may see it.
+    pub fn text(value: &Value) -> Option<String> {
+        (value.as_str().is_some() || value.as_number().is_some()).then(|| value.shown())
+    }
+
     /// Reads the fields of a result object, or of an annotation's `custom`, through `text_of`.
     pub fn from_fields(text_of: impl Fn(&str) -> Option<String>) -> Self {
         let first_of = |keys: &[&str]| keys.iter().find_map(|key| text_of(key).filter(|text| !text.trim().is_empty()));

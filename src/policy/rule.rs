@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Metadata;
-use crate::rego::{Sources, Span};
+use crate::rego::{DefinitionId, Sources};
 
 /// The conventional name that a rule has. A rule chosen with `--rule` under another name counts as `Deny`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -60,7 +60,7 @@ pub struct Rule {
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
     /// A definition of the policy's program, evaluated once with the plan as `input`.
-    Definition { id: usize, span: Span },
+    Definition(DefinitionId),
     /// A constraint of a Google library, evaluated once for each asset that it matches.
     Constraint { library: usize, constraint: usize },
 }

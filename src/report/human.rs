@@ -10,8 +10,8 @@ use super::style::{BOLD, DIM, FAIL, HINT, INDETERMINATE, PASS, WARNING};
 use super::text::{shortened, terminal};
 use super::wording::{self, Group};
 use super::{View, snippet};
+use crate::plan::Origin;
 use crate::policy::{Level, Metadata, Rule};
-use crate::verdict::Origin;
 use crate::verdict::{FailOn, Finding, Report, Standing, Verdict};
 
 /// How much is shown without `--verbose`.

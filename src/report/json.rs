@@ -6,8 +6,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use crate::plan::Origin;
 use crate::policy::{self, Level, Metadata, Severity};
-use crate::verdict::Origin;
 use crate::verdict::{self, FailOn, Report, Standing, Verdict};
 
 const FORMAT_VERSION: u32 = 1;

@@ -208,14 +208,8 @@ fn append_changes(report: &Report, view: &View, mut room: usize, page: &mut Stri
     for (index, judgement) in report.judgements.iter().enumerate() {
         let name = if report.has_several_plans() { format!("\n## {}\n\n", code(&judgement.plan)) } else { "\n".into() };
         let share = (room / (report.judgements.len() - index)).max(LEAST_FOR_A_CHANGE).min(room);
-        let mut chars = share.saturating_sub(name.len());
-        let mut section = None;
-        // The change is cut by characters, and the room is in bytes.
-        while chars >= LEAST_FOR_A_CHANGE / 2 && section.is_none() {
-            let text = name.clone() + &change_of(index, chars);
-            chars = chars * share / text.len().max(share + share / 20);
-            section = Some(text).filter(|text| text.len() <= share);
-        }
+        let section = share.checked_sub(name.len()).filter(|bytes| *bytes >= LEAST_FOR_A_CHANGE / 2);
+        let section = section.map(|bytes| name + &change_of(index, bytes)).filter(|text| text.len() <= share);
         left_out += usize::from(section.is_none());
         room -= section.as_ref().map_or(0, String::len);
         page.extend(section);

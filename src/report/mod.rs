@@ -9,6 +9,7 @@ pub mod json;
 mod junit;
 mod markdown;
 pub mod output;
+pub mod profile;
 pub mod revalidation;
 pub mod rules;
 mod sarif;
@@ -33,7 +34,7 @@ pub struct View<'a> {
     pub suggest_source: bool,
     /// The checkout's root, which GitHub takes paths to be relative to. Without it, the working folder.
     pub repository: Option<PathBuf>,
-    /// The concise change of the plan with that index, as Markdown of at most that many characters.
+    /// The concise change of the plan with that index, as Markdown of at most that many bytes.
     pub change: Option<&'a dyn Fn(usize, usize) -> String>,
 }
 

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::text::plural;
+use crate::plan::Origin;
 use crate::policy::Level;
-use crate::verdict::Origin;
 use crate::verdict::{Finding, Report, Standing, Unknown, Verdict};
 
 /// Findings of one rule that have the same verdict and standing, each with its plan.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Waiver;
+use crate::plan::Origin;
 use crate::policy::{Metadata, Rule};
 use crate::rego::Span;
 use crate::value::Value;
@@ -162,14 +163,4 @@ pub struct Judgement {
     pub notices: Vec<Notice>,
     /// What the policy's `print` calls wrote, without secrets.
     pub prints: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Origin {
-    Reference,
-    Unset,
-    Computed,
-    Deferred,
-    Untraced,
 }

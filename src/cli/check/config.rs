@@ -62,6 +62,7 @@ impl Config {
         let Tables { gate: gates, waiver: waivers } = file.parse()?;
         let (rules, output, check) = (file.parse()?, file.parse()?, file.parse()?);
         let mut config = Self { path: Some(path.to_owned()), rules, output, check, gates, waivers };
+        config.rules.limits = file.parse()?;
 
         let folder = path.parent().unwrap_or(Path::new(""));
         config.rules.paths_mut().for_each(|path| *path = folder.join(&path));

@@ -148,50 +148,18 @@ pub struct RuleFlags {
     #[serde(skip)]
     pub no_config: Option<bool>,
 
-    /// The largest plan or data file [default: 1GiB]
-    #[arg(long, value_name = "SIZE", env = "PLANVERDICT_MAX_PLAN_SIZE", help_heading = "Limits")]
-    #[serde(deserialize_with = "size")]
-    pub max_plan_size: Option<ByteSize>,
-
-    /// The most source, unzipped, and the largest policy file [default: 256MiB]
-    #[arg(long, value_name = "SIZE", env = "PLANVERDICT_MAX_SOURCE_SIZE", help_heading = "Limits")]
-    #[serde(deserialize_with = "size")]
-    pub max_source_size: Option<ByteSize>,
-
-    /// The deepest nesting in any input [default: 256]
-    #[arg(long, value_name = "LEVELS", env = "PLANVERDICT_MAX_DEPTH", help_heading = "Limits")]
-    pub max_depth: Option<usize>,
-
-    /// The longest evaluation of one plan [default: 60s]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration, env = "PLANVERDICT_TIMEOUT", help_heading = "Limits")]
-    #[serde(deserialize_with = "duration")]
-    pub timeout: Option<Duration>,
-
-    /// The most memory for the values that a policy builds [default: 1GiB]
-    #[arg(long, value_name = "SIZE", env = "PLANVERDICT_MAX_MEMORY", help_heading = "Limits")]
-    #[serde(deserialize_with = "size")]
-    pub max_memory: Option<ByteSize>,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub limits: LimitFlags,
 }
 
 layered!(RuleFlags: policy, data, namespace, rule, input_key, input_extra, project, ancestry, fail_on, min_severity,
-    baseline, source, schema, facts, values_only, terraform, verbose, config, no_config, max_plan_size,
-    max_source_size, max_depth, timeout, max_memory);
+    baseline, source, schema, facts, values_only, terraform, verbose, config, no_config, limits);
 
 impl RuleFlags {
     /// Whether `-p` was given, for a command that can do without a policy.
     pub fn names_policy(&self) -> bool {
         !self.policy.is_empty()
-    }
-
-    pub(super) fn limits(&self) -> Limits {
-        let usual = Limits::default();
-        Limits {
-            max_plan_size: self.max_plan_size.unwrap_or(usual.max_plan_size),
-            max_source_size: self.max_source_size.unwrap_or(usual.max_source_size),
-            max_depth: self.max_depth.unwrap_or(usual.max_depth),
-            timeout: self.timeout.unwrap_or(usual.timeout),
-            max_memory: self.max_memory.unwrap_or(usual.max_memory),
-        }
     }
 
     /// The paths that a configuration file gives from its own folder.
@@ -240,3 +208,51 @@ pub struct CheckFlags {
 }
 
 layered!(CheckFlags: write_baseline, what_if, watch, profile);
+
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct LimitFlags {
+    /// The largest plan or data file [default: 1GiB]
+    #[arg(long, value_name = "SIZE", env = "PLANVERDICT_MAX_PLAN_SIZE", help_heading = "Limits")]
+    #[serde(deserialize_with = "size")]
+    pub max_plan_size: Option<ByteSize>,
+
+    /// The most source, unzipped, and the largest policy file [default: 256MiB]
+    #[arg(long, value_name = "SIZE", env = "PLANVERDICT_MAX_SOURCE_SIZE", help_heading = "Limits")]
+    #[serde(deserialize_with = "size")]
+    pub max_source_size: Option<ByteSize>,
+
+    /// The deepest nesting in any input [default: 256]
+    #[arg(long, value_name = "LEVELS", env = "PLANVERDICT_MAX_DEPTH", help_heading = "Limits")]
+    pub max_depth: Option<usize>,
+
+    /// The longest evaluation of one plan [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, env = "PLANVERDICT_TIMEOUT", help_heading = "Limits")]
+    #[serde(deserialize_with = "duration")]
+    pub timeout: Option<Duration>,
+
+    /// The most memory for the values that a policy builds [default: 1GiB]
+    #[arg(long, value_name = "SIZE", env = "PLANVERDICT_MAX_MEMORY", help_heading = "Limits")]
+    #[serde(deserialize_with = "size")]
+    pub max_memory: Option<ByteSize>,
+}
+
+layered!(LimitFlags: max_plan_size, max_source_size, max_depth, timeout, max_memory);
+
+impl LimitFlags {
+    pub fn limits(&self) -> miette::Result<Limits> {
+        /// What a thread's stack holds with room to spare.
+        const DEEPEST: usize = 4096;
+        if self.max_depth.is_some_and(|depth| depth > DEEPEST) {
+            miette::bail!("--max-depth can be at most {DEEPEST}");
+        }
+        let usual = Limits::default();
+        Ok(Limits {
+            max_plan_size: self.max_plan_size.unwrap_or(usual.max_plan_size),
+            max_source_size: self.max_source_size.unwrap_or(usual.max_source_size),
+            max_depth: self.max_depth.unwrap_or(usual.max_depth),
+            timeout: self.timeout.unwrap_or(usual.timeout),
+            max_memory: self.max_memory.unwrap_or(usual.max_memory),
+        })
+    }
+}

@@ -1,0 +1,223 @@
+//! Reading Rego and data files, as OPA and conftest find them.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use miette::{Report, miette};
+
+use super::search::{expand, files_below, has_extension};
+use super::{bundled, data};
+use crate::files::{self, FileError, Limits, display_name};
+use crate::rego::ast::Module;
+use crate::rego::{self, Sources, parse};
+use crate::value::Value;
+
+const DEFAULT_FOLDERS: [&str; 2] = ["policy", "policies"];
+const REGO: [&str; 1] = ["rego"];
+const DATA: [&str; 3] = ["json", "yaml", "yml"];
+
+/// How files are read.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    pub version: parse::Version,
+    pub limits: Limits,
+    /// Leaves out the files and folders, inside a folder, that it accepts.
+    pub ignore: Option<&'a dyn Fn(&Path) -> bool>,
+}
+
+/// A Rego or data file, as it was read.
+#[derive(Clone, Debug)]
+pub struct PolicyFile {
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+/// A policy that is parsed, and not yet compiled.
+pub struct Loaded {
+    pub sources: Sources,
+    pub modules: Vec<Module>,
+    pub data: Value,
+    pub files: Vec<PolicyFile>,
+}
+
+/// The folder that is used where no policy is named.
+pub fn default_folder() -> Option<PathBuf> {
+    DEFAULT_FOLDERS.iter().map(PathBuf::from).find(|folder| folder.is_dir())
+}
+
+/// Loads `-p` and `-d`. Each of `policies` must hold a policy; as in conftest, data comes from `data` alone.
+pub fn load(policies: &[PathBuf], data: &[PathBuf], options: &Options) -> miette::Result<Loaded> {
+    let mut loader = Loader::new(options);
+    if policies.is_empty() {
+        loader.policy(&default_folder().ok_or_else(|| {
+            miette!(help = where_to_get_one(), "no policy is named, and there is no folder `policy` or `policies` here")
+        })?)?;
+    }
+    policies.iter().try_for_each(|path| loader.policy(path))?;
+    data.iter().try_for_each(|path| loader.data(path, false))?;
+    loader.finish()
+}
+
+/// Loads Rego and data from the same paths, as `opa test PATH` and `opa eval -d PATH` do. There may be none of either.
+pub fn load_all(paths: &[PathBuf], options: &Options) -> miette::Result<Loaded> {
+    let mut loader = Loader::new(options);
+    for path in paths {
+        if !loader.bundled(path)? {
+            loader.data(path, true)?;
+        }
+    }
+    loader.finish()
+}
+
+fn where_to_get_one() -> &'static str {
+    "name a policy with `-p PATH`, run the bundled rules with `-p builtin:all` (`planverdict rules` lists them), or \
+     start your own with `planverdict init`"
+}
+
+struct Loader<'a> {
+    options: &'a Options<'a>,
+    sources: Sources,
+    versions: Vec<parse::Version>,
+    data: Value,
+    files: Vec<PolicyFile>,
+    /// A file that two paths lead to would define each rule twice.
+    seen: BTreeSet<PathBuf>,
+}
+
+impl<'a> Loader<'a> {
+    fn new(options: &'a Options) -> Self {
+        let (sources, versions, files, seen) = Default::default();
+        Self { options, sources, versions, data: Value::object([]), files, seen }
+    }
+
+    fn policy(&mut self, given: &Path) -> miette::Result<()> {
+        if self.bundled(given)? {
+            return Ok(());
+        }
+        let name = display_name(given);
+        let paths = expand(given).map_err(|error| match error {
+            FileError::Missing { .. } => miette!(help = where_to_get_one(), "the policy {name} does not exist"),
+            other => other.into(),
+        })?;
+        let mut found = 0;
+        for path in &paths {
+            if path.is_dir() {
+                let files = self.below(path, &REGO)?;
+                found += files.len();
+                files.iter().try_for_each(|file| self.rego(file))?;
+            } else if has_extension(path, &REGO) || (path == given && !has_extension(path, &DATA)) {
+                self.rego(path)?;
+                found += 1;
+            }
+        }
+        if found == 0 {
+            return Err(miette!(help = where_to_get_one(), "the policy {name} has no .rego files"));
+        }
+        Ok(())
+    }
+
+    /// Whether `given` is `builtin:NAME`.
+    fn bundled(&mut self, given: &Path) -> miette::Result<bool> {
+        let Some(text) = given.to_str().filter(|text| text.starts_with("builtin:")) else { return Ok(false) };
+        for part in text.split(',') {
+            let Some(set) = part.strip_prefix("builtin:") else {
+                self.policy(Path::new(part))?;
+                continue;
+            };
+            for (name, text) in bundled::files(set)? {
+                if self.seen.insert(name.clone().into()) {
+                    self.add_rego(name, text.into(), parse::Version::V1);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// A file's contents go under its folder's path from `given`, and under `prefix` in OPA's `prefix:PATH`.
+    fn data(&mut self, given: &Path, may_be_empty: bool) -> miette::Result<()> {
+        let (prefix, paths) = match (expand(given), given.to_str().and_then(|text| text.split_once(':'))) {
+            (Err(missing), Some((prefix, path))) => (prefix, expand(Path::new(path)).map_err(|_| missing)?),
+            (paths, _) => ("", paths?),
+        };
+        let (mut found, extensions) = (0, [&DATA[..], &REGO].concat());
+        for root in &paths {
+            let is_folder = root.is_dir();
+            for file in if is_folder { self.below(root, &extensions)? } else { vec![root.clone()] } {
+                let folders = file.parent().and_then(|folder| folder.strip_prefix(root).ok()).filter(|_| is_folder);
+                let folders = folders.into_iter().flatten().map(|folder| folder.to_string_lossy().into_owned());
+                let keys: Vec<_> = prefix.split_terminator('.').map(str::to_owned).chain(folders).collect();
+                if has_extension(&file, &REGO) {
+                    self.rego(&file)?;
+                } else if has_extension(&file, &DATA) || root == given {
+                    self.data_file(&file, &keys)?;
+                } else {
+                    continue;
+                }
+                found += 1;
+            }
+        }
+        if found == 0 && !may_be_empty {
+            return Err(miette!(
+                help = "data files end in .json, .yaml or .yml",
+                "{} has no data",
+                display_name(given)
+            ));
+        }
+        Ok(())
+    }
+
+    fn below(&self, folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, FileError> {
+        let is_ignored = |path: &Path| self.options.ignore.is_some_and(|ignore| ignore(path));
+        files_below(folder, &|path, is_folder| (is_folder || has_extension(path, extensions)) && !is_ignored(path))
+    }
+
+    fn is_new(&mut self, path: &Path) -> bool {
+        self.seen.insert(std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))
+    }
+
+    fn rego(&mut self, path: &Path) -> miette::Result<()> {
+        if self.is_new(path) {
+            let text = files::read_text(path, self.options.limits.source_size())?;
+            self.add_rego(name_of(path), text.into(), self.options.version);
+        }
+        Ok(())
+    }
+
+    fn add_rego(&mut self, name: String, text: Arc<str>, version: parse::Version) {
+        self.sources.add(name.clone(), Arc::clone(&text));
+        self.versions.push(version);
+        self.files.push(PolicyFile { name, text });
+    }
+
+    fn data_file(&mut self, path: &Path, keys: &[String]) -> miette::Result<()> {
+        if self.is_new(path) {
+            let text = files::read_text(path, self.options.limits.plan_size())?;
+            if let Some(document) = data::parse(path, &text, &self.options.limits)? {
+                self.data = data::merged(&self.data, keys, document, path)?;
+            }
+            self.files.push(PolicyFile { name: name_of(path), text: text.into() });
+        }
+        Ok(())
+    }
+
+    /// Parses every file before it gives up, so that an author sees all the mistakes at once.
+    fn finish(self) -> Result<Loaded, Report> {
+        let Self { options, sources, versions, data, files, .. } = self;
+        let (mut modules, mut errors) = (Vec::new(), Vec::new());
+        for ((file, _), version) in sources.files().zip(versions) {
+            match parse::module(&sources, file, version, options.limits.max_depth) {
+                Ok(module) => modules.push(module),
+                Err(error) => errors.push(error),
+            }
+        }
+        match rego::Error::first_of(errors) {
+            Some(error) => Err(error.diagnose(&sources)),
+            None => Ok(Loaded { sources, modules, data, files }),
+        }
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    display_name(path.strip_prefix(".").unwrap_or(path))
+}

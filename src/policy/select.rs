@@ -1,0 +1,149 @@
+//! A compiled policy, and which of its rules are to run.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use miette::miette;
+
+use super::{Level, Loaded, Metadata, PolicyFile, Rule, Severity, Target};
+use crate::rego::{CompileOptions, Definition, DefinitionId, DefinitionKind, Program, Sources};
+use crate::value::{Str, Value};
+
+/// `-n` and `--rule`. With neither, every package's `deny`, `violation` and `warn` rules run.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub namespaces: Vec<String>,
+    pub rules: Vec<String>,
+}
+
+pub struct Policy {
+    pub program: Arc<Program>,
+    pub data: Value,
+    pub rules: Vec<Arc<Rule>>,
+    pub files: Vec<PolicyFile>,
+    /// The constant start of each reference to `input` that the rules can reach. The empty path is all of it.
+    pub input_paths: BTreeSet<Vec<Str>>,
+    /// Likely mistakes in the policy, for the report's notices.
+    pub warnings: Vec<String>,
+}
+
+impl Policy {
+    /// Compiles the policy. It is an error if that leaves no rule to run.
+    pub fn new(loaded: Loaded, selection: &Selection) -> miette::Result<Self> {
+        let Loaded { sources, modules, data, files } = loaded;
+        let options = CompileOptions { host: &[], query: None };
+        let program = Program::compile(&sources, &modules, options).map_err(|error| error.diagnose(&sources))?;
+        let chosen = choose(&program, selection)?;
+        let exceptions = program.definitions().iter().filter(|it| it.name == "exception");
+        let exceptions = exceptions.filter(|it| chosen.iter().any(|rule| rule.package == it.package));
+        let input_paths = program.input_paths(chosen.iter().copied().chain(exceptions).map(|it| it.id));
+
+        let sources = Arc::new(sources);
+        let mut rules: Vec<_> = chosen.iter().map(|definition| rule_of(definition, &program, &sources)).collect();
+        if rules.is_empty() {
+            return Err(no_rules(&program));
+        }
+        let rules = rules.into_iter().enumerate().map(|(index, rule)| Arc::new(Rule { index, ..rule })).collect();
+        Ok(Self { program: Arc::new(program), data, rules, files, input_paths, warnings: Vec::new() })
+    }
+
+    /// The definitions that the rules are made of.
+    pub fn definitions(&self) -> impl Iterator<Item = DefinitionId> {
+        self.rules.iter().filter_map(|rule| match rule.target {
+            Target::Definition(id) => Some(id),
+            Target::Constraint { .. } => None,
+        })
+    }
+}
+
+fn package_of(definition: &Definition) -> String {
+    definition.package.join(".")
+}
+
+fn path_of(definition: &Definition) -> String {
+    format!("{}.{}", package_of(definition), definition.name)
+}
+
+/// Whether it can give a finding of its own: not a function, nor `default deny := false`.
+fn can_run(definition: &Definition, program: &Program) -> bool {
+    let default = program.sources().text(definition.span).split_once('=').map(|(_, value)| value.trim());
+    let says_nothing = definition.is_default && matches!(default, Some("false" | "[]" | "{}" | "set()" | "null"));
+    definition.kind != DefinitionKind::Function && !says_nothing
+}
+
+/// A test's fixtures often have names such as `violation_plan`.
+fn is_conventional(definition: &Definition, program: &Program) -> bool {
+    let is_fixture = program.sources().file(definition.span.file).name.ends_with("_test.rego")
+        && (definition.kind != DefinitionKind::Contains || package_of(definition).ends_with("_test"));
+    Level::of(&definition.name).is_some() && can_run(definition, program) && !is_fixture
+}
+
+fn choose<'a>(program: &'a Program, selection: &Selection) -> miette::Result<Vec<&'a Definition>> {
+    let conventional = || program.definitions().iter().filter(|definition| is_conventional(definition, program));
+    if selection.namespaces.is_empty() && selection.rules.is_empty() {
+        return Ok(conventional().collect());
+    }
+    let mut chosen = BTreeSet::new();
+    for namespace in &selection.namespaces {
+        let (name, glob) = (without_data(namespace), glob::Pattern::new(without_data(namespace)).ok());
+        let is_named = |package: String| package == name || glob.as_ref().is_some_and(|glob| glob.matches(&package));
+        let found: Vec<_> = conventional().filter(|it| is_named(package_of(it))).map(|it| it.id).collect();
+        if found.is_empty() {
+            let help = alternatives(name, conventional().map(package_of), "the packages with rules to run are");
+            return Err(miette!(help = help, "the namespace `{}` has no rules to run", name.escape_debug()));
+        }
+        chosen.extend(found);
+    }
+    let runnable = || program.definitions().iter().filter(|definition| can_run(definition, program));
+    for rule in &selection.rules {
+        let path = without_data(rule);
+        let found: Vec<_> = runnable().filter(|it| path_of(it) == path).map(|it| it.id).collect();
+        if found.is_empty() {
+            let help = alternatives(path, runnable().map(path_of), "--rule takes PACKAGE.RULE, one of");
+            return Err(miette!(help = help, "the policy has no rule `{}` to run", path.escape_debug()));
+        }
+        chosen.extend(found);
+    }
+    Ok(chosen.into_iter().map(|id| program.definition(id)).collect())
+}
+
+fn without_data(name: &str) -> &str {
+    name.strip_prefix("data.").unwrap_or(name)
+}
+
+const CONVENTION: &str = "the rules to run are named deny, violation or warn, each with an optional _suffix";
+
+/// What the user may have meant, the most alike first.
+fn alternatives(typed: &str, names: impl Iterator<Item = String>, lead: &str) -> String {
+    let mut names = Vec::from_iter(names.collect::<BTreeSet<_>>());
+    if names.is_empty() {
+        return format!("{CONVENTION}; --rule PACKAGE.RULE runs one with another name");
+    }
+    names.sort_by_cached_key(|name| strsim::levenshtein(typed, name));
+    let more = if names.len() > 8 { ", …" } else { "" };
+    names.truncate(8);
+    format!("{lead}: {}{more}", names.join(", ").escape_debug())
+}
+
+fn no_rules(program: &Program) -> miette::Report {
+    let example = program.definitions().iter().rfind(|definition| can_run(definition, program)).map(path_of);
+    let example = example.unwrap_or_else(|| "PACKAGE.RULE".into());
+    let help = format!("{CONVENTION}; to run one with another name, pass it as in `--rule {}`", example.escape_debug());
+    miette!(help = help, "the policy has no rules to run")
+}
+
+fn rule_of(definition: &Definition, program: &Program, sources: &Arc<Sources>) -> Rule {
+    let annotations = definition.annotations.iter().map(|annotation| Metadata::of_annotation(&annotation.fields));
+    Rule {
+        index: 0,
+        package: package_of(definition),
+        name: definition.name.to_string(),
+        path: path_of(definition),
+        level: Level::of(&definition.name).map_or(Level::Deny, |(level, _)| level),
+        file: program.sources().file(definition.span.file).name.clone(),
+        line: program.sources().line(definition.span),
+        metadata: annotations.fold(Metadata::default(), |nearer, wider| nearer.or(&wider)),
+        target: Target::Definition(definition.id),
+        sources: Arc::clone(sources),
+    }
+}

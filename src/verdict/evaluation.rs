@@ -1,0 +1,178 @@
+//! One evaluation of a policy's rules on one input.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use foldhash::HashMap;
+
+use super::results::{self, Exceptions};
+use super::subject::{self, Resources};
+use super::{Finding, Notice, Standing, Unknown, Verdict};
+use crate::files::Limits;
+use crate::plan::{Hole, Plan};
+use crate::policy::{Level, Metadata, Policy, Rule, Target};
+use crate::rego::{self, Evaluator, Program};
+use crate::value::{Causes, Truth, Value};
+
+/// One result of one rule, for one resource.
+pub struct Hit {
+    pub result: Value,
+    pub message: String,
+    pub address: Option<String>,
+    /// `None` for a fail.
+    pub doubt: Option<Causes>,
+}
+
+/// What one rule gave.
+#[derive(Default)]
+pub struct Ran {
+    pub hits: Vec<Hit>,
+    pub exceptions: usize,
+    pub time: Duration,
+}
+
+/// What an evaluation needs, and what it says beside its results.
+pub struct Evaluation<'a> {
+    pub policy: &'a Policy,
+    pub resources: &'a dyn Resources,
+    pub limits: Limits,
+    pub prints: Vec<String>,
+    pub notices: Vec<Notice>,
+}
+
+impl<'a> Evaluation<'a> {
+    pub fn new(policy: &'a Policy, resources: &'a dyn Resources, limits: Limits) -> Self {
+        Self { policy, resources, limits, prints: Vec::new(), notices: Vec::new() }
+    }
+
+    /// Runs the Rego rules among `rules`, into their places in `ran`.
+    pub fn definitions(
+        &mut self,
+        rules: &[&Rule],
+        (input, data): (Value, Value),
+        plan: Option<&Plan>,
+        ran: &mut [Ran],
+    ) -> miette::Result<()> {
+        let program = &*self.policy.program;
+        let diagnose = |error: rego::Error| error.diagnose(program.sources());
+        let mut evaluator = Evaluator::new(program, Some(input), data, self.options());
+        let mut exceptions = HashMap::default();
+        for rule in rules {
+            let Target::Definition(id) = rule.target else { continue };
+            let (started, package) = (Instant::now(), &program.definition(id).package);
+            let exceptions = match exceptions.entry(package) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(slot) => slot.insert(Exceptions::of_package(package, &mut evaluator).map_err(diagnose)?),
+            };
+            let (exceptions, may_be_excepted) =
+                exceptions.naming(Level::of(&rule.name).map_or(rule.name.as_str(), |(_, suffix)| suffix));
+            let mut hits = Hits::new(rule, self.resources);
+            if exceptions == 0 {
+                let applies = Truth::unless(may_be_excepted);
+                let mut sink = |result: &Value, holds: Truth, bound: &[Value]| {
+                    hits.add(result, holds.and(applies.clone()), bound, None);
+                };
+                results::of_definition(program, &mut evaluator, id, &mut sink).map_err(diagnose)?;
+            }
+            ran[rule.index] = Ran { hits: hits.list, exceptions, time: started.elapsed() };
+        }
+        self.prints.extend(evaluator.take_prints().into_iter().map(|(_, line)| self.resources.scrub(line)));
+        Ok(())
+    }
+
+    pub fn options<'o>(&self) -> rego::Options<'o> {
+        rego::Options { limits: self.limits, ..Default::default() }
+    }
+
+    /// The findings of one rule, by address and message.
+    pub fn findings(&self, rule: &Arc<Rule>, hits: Vec<Hit>) -> Vec<Finding> {
+        let program = &self.policy.program;
+        let finding = |Hit { result, message, address, doubt }| Finding {
+            verdict: if doubt.is_some() { Verdict::Indeterminate } else { Verdict::Fail },
+            before: None,
+            reasons: Vec::new(),
+            rule: Arc::clone(rule),
+            own_metadata: self.own_metadata(&result, rule),
+            message,
+            result,
+            address,
+            location: None,
+            unknowns: doubt.as_ref().map_or_else(Vec::new, |causes| self.unknowns(causes, program)),
+            unknowns_truncated: doubt.is_some_and(|causes| causes.is_truncated()),
+            fails_if_unset: false,
+            inferred: Vec::new(),
+            standing: Standing::Allowed,
+            others: Vec::new(),
+        };
+        hits.into_iter().map(finding).collect()
+    }
+
+    fn own_metadata(&self, result: &Value, rule: &Rule) -> Option<Box<Metadata>> {
+        result.as_object()?;
+        let text_of = |name: &str| Some(self.resources.scrub(Metadata::text(&results::field(result, name)?)?));
+        let own = Metadata::from_fields(text_of);
+        (own != Metadata::default()).then(|| Box::new(own.or(&rule.metadata)))
+    }
+
+    fn unknowns(&self, causes: &Causes, program: &Program) -> Vec<Unknown> {
+        let described = causes.as_slice().iter().filter_map(|cause| {
+            let unknown = Unknown::of(self.resources.hole(cause.hole)?, self.resources);
+            Some(Unknown { needed_at: cause.site.map(|site| program.span(site)), ..unknown })
+        });
+        described.collect()
+    }
+}
+
+impl Unknown {
+    pub fn of(hole: Hole, resources: &dyn Resources) -> Self {
+        Self {
+            address: resources.scrub(hole.address.to_string()),
+            path: resources.scrub(hole.path.to_string()),
+            origin: hole.origin,
+            from: hole.from.into_iter().map(|from| resources.scrub(from)).collect(),
+            needed_at: None,
+            value: None,
+        }
+    }
+}
+
+/// The results of one rule, each once.
+pub struct Hits<'a> {
+    rule: &'a Rule,
+    resources: &'a dyn Resources,
+    pub list: Vec<Hit>,
+    /// Results with holes cannot be told apart, so those go by how they are shown.
+    places: HashMap<(Value, Option<String>), usize>,
+}
+
+impl<'a> Hits<'a> {
+    pub fn new(rule: &'a Rule, resources: &'a dyn Resources) -> Self {
+        Self { rule, resources, list: Vec::new(), places: HashMap::default() }
+    }
+
+    pub fn add(&mut self, result: &Value, holds: Truth, bound: &[Value], address: Option<&str>) {
+        let doubt = match holds {
+            Truth::No => return,
+            Truth::Yes => None,
+            Truth::Maybe(causes) => Some(causes),
+        };
+        let message = results::message(result, self.rule);
+        let own = results::field(result, "address").filter(|own| own.as_str().is_some_and(|text| !text.is_empty()));
+        let address = address.map(str::to_owned).or_else(|| own.map(|own| own.shown()));
+        let address = address.or_else(|| subject::choose(bound, &message, self.resources).map(str::to_owned));
+        let address = address.map(|address| self.resources.scrub(address));
+        let identity = if result.has_holes() { result.shown_as_rego().into() } else { result.clone() };
+        match self.places.entry((identity, address.clone())) {
+            Entry::Occupied(place) => {
+                let earlier = &mut self.list[*place.get()].doubt;
+                *earlier = earlier.take().zip(doubt).map(|(earlier, more)| earlier.and(&more));
+            }
+            Entry::Vacant(place) => {
+                place.insert(self.list.len());
+                let message = self.resources.scrub(message.into_owned());
+                self.list.push(Hit { result: result.clone(), message, address, doubt });
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! From what the evaluator says of a rule to that rule's results.
+
+use std::borrow::Cow;
+
+use crate::policy::Rule;
+use crate::rego::{self, DefinitionId, DefinitionKind, Evaluator, Program, Solution};
+use crate::value::{Causes, Str, Truth, Types, Value};
+
+/// Takes a result, whether it surely is one, and what the body had bound.
+pub type Sink<'a> = dyn FnMut(&Value, Truth, &[Value]) + 'a;
+
+/// Gives `sink` each result of one definition.
+pub fn of_definition(
+    program: &Program,
+    evaluator: &mut Evaluator,
+    id: DefinitionId,
+    sink: &mut Sink,
+) -> Result<(), rego::Error> {
+    let definition = program.definition(id);
+    evaluator.solutions(id, &mut |solution: Solution| {
+        let holds = Truth::unless(solution.doubt.clone());
+        match (definition.kind, solution.keys.last()) {
+            (DefinitionKind::Contains, _) => sink(solution.value, holds, solution.bound),
+            // `deny[msg] if …` is an object in Rego v1, though its author meant a set.
+            (_, Some(key)) if solution.value.types().within(Types::BOOL) => {
+                sink(key, holds.and(solution.value.truthy()), solution.bound);
+            }
+            _ => of_value(solution.value, holds, solution.bound, sink),
+        }
+    })
+}
+
+/// A whole rule's value is a result if it is `true`, a string or an object with `msg`; a list holds results.
+/// A number is none, since that is a constant such as `warn_after_days`.
+fn of_value(value: &Value, holds: Truth, bound: &[Value], sink: &mut Sink) {
+    if let [_, _, ..] = value.alternatives() {
+        return of_alternatives(value, holds, bound, sink);
+    }
+    if value.field("msg").is_some() {
+        return sink(value, holds, bound);
+    }
+    sink(value, holds.clone().and(value.is_of(Types::TRUE | Types::STRING)), bound);
+    for member in value.members().iter() {
+        let is_there = holds.clone().and(member.presence.truth());
+        if value.types().within(Types::OBJECT) {
+            sink(&member.key, is_there.and(member.value.is_of(Types::TRUE)), bound);
+        } else {
+            sink(&member.value, is_there, bound);
+        }
+    }
+}
+
+fn of_alternatives(value: &Value, holds: Truth, bound: &[Value], sink: &mut Sink) {
+    if value.types().within(Types::TRUE | Types::STRING) {
+        return sink(value, holds, bound);
+    }
+    let is_chosen = holds.and(Truth::Maybe(value.causes()));
+    for alternative in value.alternatives() {
+        of_value(&alternative.clone().secret_if(value.is_secret()), is_chosen.clone(), bound, sink);
+    }
+}
+
+/// The text of a result, with holes and secrets named.
+pub fn message<'a>(result: &Value, rule: &'a Rule) -> Cow<'a, str> {
+    if result.types().overlaps(Types::TRUE) && result.types().within(Types::BOOL) {
+        return rule.metadata.title.as_deref().map_or_else(|| format!("{} is true", rule.path).into(), Cow::Borrowed);
+    }
+    field(result, "msg").as_ref().unwrap_or(result).shown().into()
+}
+
+/// A field of a result. It is sensitive if the whole result is.
+pub fn field(result: &Value, name: &str) -> Option<Value> {
+    Some(result.field(name)?.clone().secret_if(result.is_secret()))
+}
+
+/// What conftest's `exception` rule says in one package.
+pub struct Exceptions(Vec<(Value, Truth)>);
+
+impl Exceptions {
+    pub fn of_package(package: &[Str], evaluator: &mut Evaluator) -> Result<Self, rego::Error> {
+        let path: Vec<_> = package.iter().cloned().map(Value::from).chain(["exception".into()]).collect();
+        let mut names = Vec::new();
+        if let Some(document) = evaluator.lookup(&path)? {
+            for (list, presence) in document.value.members().values() {
+                let is_listed = document.defined().and(presence.truth());
+                names.extend(
+                    list.members().values().map(|(name, own)| (name.clone(), is_listed.clone().and(own.truth()))),
+                );
+            }
+        }
+        Ok(Self(names))
+    }
+
+    /// How many exceptions surely name the rule with this suffix, and why others may.
+    pub fn naming(&self, suffix: &str) -> (usize, Option<Causes>) {
+        let (suffix, mut sure, mut doubt) = (Value::from(suffix), 0, None);
+        for (name, is_listed) in &self.0 {
+            match is_listed.clone().and(name.equals(&suffix)) {
+                Truth::Yes => sure += 1,
+                Truth::Maybe(causes) => doubt.get_or_insert_with(Causes::default).add(&causes),
+                Truth::No => {}
+            }
+        }
+        (sure, doubt)
+    }
+}
