@@ -10,6 +10,8 @@ pub mod parse;
 mod partial;
 mod program;
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub use compile::{CompileOptions, HostFunction};
 pub use error::{Error, ErrorKind};

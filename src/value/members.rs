@@ -127,6 +127,18 @@ impl Members<'_> {
         }
     }
 
+    /// The presence of a member where repeats count, as in an array or a sum: one that may turn out equal to another
+    /// is only possible.
+    pub fn counted_presence(&self, at: usize) -> Presence {
+        let presence = self.presence(at);
+        match self.of.shape() {
+            Shape::Partial(partial) if presence.is_sure() && !partial.counts_surely(at) => {
+                Presence::Possible(partial.members()[at].key.causes())
+            }
+            _ => presence.clone(),
+        }
+    }
+
     pub fn key(&self, at: usize) -> Value {
         match &self.list {
             List::Array(_) if self.is_ordered() => at.into(),

@@ -1,5 +1,9 @@
 //! Containers whose members are not all certain.
 
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
 use super::{Causes, Orderings, Truth, Types, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +67,8 @@ pub struct Partial {
     loose: Vec<usize>,
     /// How many members at the start are sure.
     settled: usize,
+    /// For each member, whether it is sure and surely differs from the others so flagged.
+    distinct: OnceLock<Vec<bool>>,
 }
 
 impl Partial {
@@ -71,7 +77,7 @@ impl Partial {
 
     pub(super) fn array(members: Vec<Member>, ordered: bool) -> Partial {
         let settled = members.iter().take_while(|member| member.presence.is_sure()).count();
-        Partial { kind: Types::ARRAY, members, ordered, loose: Vec::new(), settled }
+        Partial { kind: Types::ARRAY, members, ordered, loose: Vec::new(), settled, distinct: OnceLock::new() }
     }
 
     pub(super) fn keyed(kind: Types, members: Vec<Member>) -> Partial {
@@ -79,7 +85,7 @@ impl Partial {
         let ordered = loose.is_empty()
             || !members.iter().any(|member| member.presence.is_many())
                 && members.windows(2).all(|pair| pair[0].key.orderings(&pair[1].key) == Orderings::LESS);
-        Partial { kind, members, ordered, loose, settled: 0 }
+        Partial { kind, members, ordered, loose, settled: 0, distinct: OnceLock::new() }
     }
 
     /// `ARRAY`, `OBJECT` or `SET`.
@@ -104,23 +110,50 @@ impl Partial {
     pub(super) fn instance(&self) -> Partial {
         let renew =
             |m: &Member| Member { key: m.key.instance(), value: m.value.instance(), presence: m.presence.clone() };
-        Partial { members: self.members.iter().map(renew).collect(), loose: self.loose.clone(), ..*self }
+        Partial {
+            members: self.members.iter().map(renew).collect(),
+            loose: self.loose.clone(),
+            distinct: self.distinct.clone(),
+            ..*self
+        }
     }
 
     /// The least and the most members that a completion has.
     pub fn length(&self) -> (usize, Option<usize>) {
         let most = (!self.members.iter().any(|member| member.presence.is_many())).then_some(self.members.len());
-        let sure = self.members.iter().filter(|member| member.presence.is_sure());
+        ((0..self.members.len()).filter(|at| self.counts_surely(*at)).count(), most)
+    }
+
+    /// Whether a member surely adds one to the length. Two sure keys with holes may turn out to be one.
+    pub(super) fn counts_surely(&self, at: usize) -> bool {
         if self.kind == Types::ARRAY || self.ordered {
-            return (sure.count(), most);
+            return self.members[at].presence.is_sure();
         }
-        let (loose, mut distinct): (Vec<&Value>, Vec<&Value>) = sure.map(|m| &m.key).partition(|key| key.has_holes());
-        for key in loose.into_iter().take(Self::MAX_PAIRWISE) {
-            if distinct.iter().all(|other| other.equals(key).is_no()) {
-                distinct.push(key);
+        self.distinct.get_or_init(|| self.distinct_members())[at]
+    }
+
+    fn distinct_members(&self) -> Vec<bool> {
+        let mut sure: Vec<usize> = (0..self.members.len()).filter(|at| self.members[*at].presence.is_sure()).collect();
+        sure.sort_by_key(|at| self.members[*at].key.has_holes());
+        // Fields that every key has, and knows, tell most keys apart without comparing them in pairs.
+        let known_field =
+            |at: usize, name: &Value| self.members[at].key.as_object()?.get(name).filter(|own| !own.has_holes());
+        let names =
+            sure.first().and_then(|at| self.members[*at].key.as_object()).into_iter().flat_map(|own| own.keys());
+        let names: Vec<&Value> = names.filter(|name| sure.iter().all(|at| known_field(*at, name).is_some())).collect();
+
+        let mut groups: HashMap<Vec<Option<&Value>>, Vec<&Value>> = HashMap::default();
+        let mut distinct = vec![false; self.members.len()];
+        for at in sure {
+            let key = &self.members[at].key;
+            let group = groups.entry(names.iter().map(|name| known_field(at, name)).collect()).or_default();
+            distinct[at] = !key.has_holes()
+                || group.len() < Self::MAX_PAIRWISE && group.iter().all(|other| other.equals(key).is_no());
+            if distinct[at] {
+                group.push(key);
             }
         }
-        (distinct.len(), most)
+        distinct
     }
 
     /// The member of a set or an object whose key is identical to `key`.

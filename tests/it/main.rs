@@ -19,7 +19,5 @@ mod limits;
 mod plans;
 mod policy_tests;
 mod revalidate;
-mod semantics;
 mod show;
-mod soundness;
 mod tutorial;

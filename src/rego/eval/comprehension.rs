@@ -31,7 +31,11 @@ impl<'a> Evaluator<'a> {
     fn collect_afresh(&mut self, comprehension: &'a Comprehension, frame: &mut [Value]) -> Result<Value> {
         let Comprehension { container, is_only_counted, .. } = *comprehension;
         let search = Search::from(self);
-        let search = if container == Container::Array && !is_only_counted { search.in_order() } else { search };
+        let search = match container {
+            Container::Array if is_only_counted => search.counting_repeats(),
+            Container::Array => search.counting_repeats().in_order(),
+            Container::Set | Container::Object => search,
+        };
         let may_stop_early = is_only_counted && !comprehension.captures.is_empty();
         let (mut collector, mut length, mut doubted) = (Collector::default(), 0, 0);
         self.solve(&comprehension.body, frame, &search, &mut |evaluator, frame| {

@@ -58,7 +58,7 @@ impl<'a> Evaluator<'a> {
         let mut candidates = self.candidates(&collection, &members, &iteration.probes, frame)?;
         while let Some(at) = candidates.next(search.wants_only_sure()) {
             let flow = self.attempt(|evaluator| {
-                evaluator.doubts.assume_present(members.presence(at));
+                search.assume_member(&members, at, &mut evaluator.doubts);
                 let matched = evaluator.matches_member(&members, at, &iteration.key, &iteration.value, frame)?;
                 if matched { next(evaluator, frame) } else { evaluator.budget.spend(1).map(|()| Flow::Continue) }
             })?;
@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
             let wants_path = !matches!(walk.path, Pattern::Ignore);
             walk.keys.push(if wants_path { members.key(at) } else { Value::Null });
             let flow = self.attempt(|evaluator| {
-                evaluator.doubts.assume_present(members.presence(at));
+                walk.search.assume_member(&members, at, &mut evaluator.doubts);
                 let instance = is_many.then(|| members.value(at).instance());
                 evaluator.walk(instance.as_ref().unwrap_or(members.value(at)), walk, frame, next)
             })?;
@@ -187,7 +187,7 @@ impl<'a> Evaluator<'a> {
         for at in 0..members.len() {
             self.budget.spend(1)?;
             let flow = self.attempt(|evaluator| {
-                evaluator.doubts.assume_present(members.presence(at));
+                search.assume_member(&members, at, &mut evaluator.doubts);
                 if !evaluator.matches_member(&members, at, key, &Pattern::Ignore, frame)? {
                     return Ok(Flow::Continue);
                 }

@@ -2,9 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::doubts::Doubts;
 use super::{Evaluator, Result};
 use crate::rego::ir::{Check, Expr, Op, Pattern, Step};
-use crate::value::{Causes, Presence, Truth, Types, Value};
+use crate::value::{Causes, Members, Presence, Truth, Types, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
@@ -19,13 +20,33 @@ pub type Next<'n, 'a> = &'n mut dyn FnMut(&mut Evaluator<'a>, &mut [Value]) -> R
 pub struct Search {
     mark: usize,
     wants_only_sure: Cell<bool>,
+    counts_repeats: bool,
     /// Why the solutions may come in another order, kept only where order matters.
     shuffled: Option<RefCell<Option<Causes>>>,
 }
 
 impl Search {
     pub fn from(evaluator: &Evaluator<'_>) -> Search {
-        Search { mark: evaluator.doubts.mark(), wants_only_sure: Cell::new(false), shuffled: None }
+        Search {
+            mark: evaluator.doubts.mark(),
+            wants_only_sure: Cell::new(false),
+            counts_repeats: false,
+            shuffled: None,
+        }
+    }
+
+    pub fn counting_repeats(self) -> Search {
+        Search { counts_repeats: true, ..self }
+    }
+
+    /// Goes on as if a member were there.
+    #[inline]
+    pub fn assume_member(&self, members: &Members<'_>, at: usize, doubts: &mut Doubts) {
+        if self.counts_repeats {
+            doubts.assume_present(&members.counted_presence(at));
+        } else {
+            doubts.assume_present(members.presence(at));
+        }
     }
 
     pub fn in_order(self) -> Search {

@@ -113,17 +113,11 @@ fn sort(collection: &Value) -> Ruling {
         return sure(Value::array(items));
     }
     let members = collection.members();
-    let is_set = collection.types().overlaps(Types::SET);
     let mut sorted = Collector::default();
     match members.shuffled() {
         None if collection.types() == Types::SET => {}
         _ => sorted.shuffle(&collection.causes()),
     }
-    for (value, presence) in members.values() {
-        // A member with holes may collapse into another.
-        let may_collapse = is_set && value.has_holes() && members.len() > 1;
-        let kept = if may_collapse { Truth::Maybe(value.causes()) } else { Truth::Yes };
-        sorted.push(value.clone(), presence.provided(kept).unwrap_or(Presence::Sure));
-    }
+    (0..members.len()).for_each(|at| sorted.push(members.value(at).clone(), members.counted_presence(at)));
     sure(sorted.into_array())
 }

@@ -1,7 +1,7 @@
 //! Arithmetic and aggregates, as ranges.
 
 use super::{Apply, Ruling, all_members_are, causes_of, settled};
-use crate::value::{Found, Number, Range, Shape, Truth, Types, Value};
+use crate::value::{Found, Number, Range, Truth, Types, Value};
 
 pub fn rule(name: &str) -> Option<Apply> {
     Some(match name {
@@ -37,14 +37,14 @@ fn sum(numbers: &Value) -> Ruling {
         return None;
     }
     let zero = Number::from(0i64);
-    let may_collapse = matches!(numbers.shape(), Shape::Partial(set) if set.kind() == Types::SET && !set.is_ordered());
+    let members = numbers.members();
     let (mut min, mut max) = (Some(zero.clone()), Some(zero.clone()));
-    for (value, presence) in numbers.members().values() {
+    for (value, presence) in (0..members.len()).map(|at| (members.value(at), members.counted_presence(at))) {
         // Only whole numbers add up exactly, in whatever order.
         let whole =
             |bound: Option<Number>| bound.filter(|bound| bound.as_i64().is_some_and(|n| n.unsigned_abs() < 1 << 40));
         let (mut low, mut high) = (whole(value.range().min), whole(value.range().max));
-        if !presence.is_sure() || may_collapse && value.has_holes() {
+        if !presence.is_sure() {
             (low, high) = (low.map(|low| low.min(zero.clone())), high.map(|high| high.max(zero.clone())));
         }
         if presence.is_many() {

@@ -1,0 +1,274 @@
+//! What each construct answers on holes. `u`, `v` and `w` are unknown, and `s` is a secret.
+
+use super::{compile, run};
+use crate::rego::parse::Version;
+use crate::rego::{ErrorKind, Row};
+use crate::value::{HoleId, Identity, Value};
+
+const HELPERS: &str = r#"
+package p
+
+u := input.u
+v := input.v
+w := input.w
+s := input.s
+shuffled := input.shuffled
+
+default rating(_) := "low"
+rating(size) := "high" if size > 1000
+else := "medium" if size > 100
+
+either(x) := "first" if x == 1
+else := "second"
+
+listed(x) := x if is_array(x)
+listed(x) := [x] if not is_array(x)
+
+clash(x) := 1 if x
+clash(_) := 2
+
+copy(x) := [x | some _ in numbers.range(1, 40)][0]
+"#;
+
+fn input() -> Value {
+    let hole = |id| Value::hole(HoleId(id));
+    let rule = |port: i64, cidr| Value::record([("port", port.into()), ("cidr", cidr)]);
+    let shuffled =
+        Value::unordered_array([rule(22, "10.0.0.0/8".into()), rule(443, hole(3))], Identity::named("order"));
+    Value::record([
+        ("u", hole(0)),
+        ("v", hole(1)),
+        ("w", hole(2)),
+        ("s", Value::from("hunter2").secret()),
+        ("shuffled", shuffled),
+    ])
+}
+
+fn rows(body: &str) -> Result<Vec<Row>, ErrorKind> {
+    let module = format!("{HELPERS}\nresult contains out if {{\n{body}\n}}\n");
+    let module = if body.contains("out :=") { module } else { module.replace("contains out", "contains true") };
+    let program = compile(&[module], "data.p.result[out]", Version::V1).map_err(|error| error.kind())?;
+    run(&program, &input(), &Value::record([]), false).map_err(|error| error.kind())
+}
+
+#[track_caller]
+fn assert_truths(cases: &[(&str, &str)]) {
+    for (body, expected) in cases {
+        let rows = rows(body).unwrap();
+        let truth = rows.first().map_or("no", |row| if row.doubt.is_some() { "maybe" } else { "yes" });
+        assert_eq!(truth, *expected, "{body}");
+    }
+}
+
+#[track_caller]
+fn assert_shown(cases: &[(&str, &str)]) {
+    for (term, expected) in cases {
+        let rows = rows(&format!("out := {term}")).unwrap();
+        assert_eq!(rows.iter().map(|row| row.bindings[0].1.shown()).collect::<Vec<_>>(), [*expected], "{term}");
+        assert_eq!(rows[0].doubt, None, "{term}");
+    }
+}
+
+#[test]
+fn an_unknown_is_present_and_may_be_any_json_value() {
+    assert_truths(&[
+        ("u", "maybe"),
+        ("not u", "maybe"),
+        ("u == null", "maybe"),
+        ("_ = u", "yes"),
+        ("is_set(u)", "no"),
+        ("u.key", "maybe"),
+        ("u >= null", "yes"),
+        (r#""u" in object.keys(input)"#, "yes"),
+        (r#"object.get(input, "u", "default") == u"#, "yes"),
+        (r#"object.get(input, "u", "default") == "default""#, "maybe"),
+    ]);
+}
+
+#[test]
+fn one_known_difference_settles_two_containers() {
+    assert_truths(&[
+        ("[u, 1] == [v, 2]", "no"),
+        ("[u, 1] == [v, 1]", "maybe"),
+        ("[u, 1] != [u]", "yes"),
+        (r#"{"a": u, "b": 1} == {"a": 1, "c": 1}"#, "no"),
+        ("[1, u] < [2, v]", "yes"),
+        ("[x, 2] = [u, 3]", "no"),
+    ]);
+}
+
+#[test]
+fn identity_belongs_to_one_value_and_not_to_many() {
+    assert_truths(&[
+        ("u == u", "yes"),
+        ("u != u", "no"),
+        ("u == v", "maybe"),
+        ("u != v", "maybe"),
+        ("u.a != u.a", "no"),
+        ("lower(u) != lower(u)", "no"),
+        ("a := u[_]; b := u[_]; a != b", "maybe"),
+        ("all := [x | some x in u]; some a in all; some b in all; a != b", "maybe"),
+        ("copy(u) == u; copy(v) == v", "yes"),
+    ]);
+}
+
+#[test]
+fn negation_and_every() {
+    assert_truths(&[
+        ("not 1 in [u, 1]", "no"),
+        ("not 1 in [u, 2]", "maybe"),
+        ("not 1 in [[u], 2]", "yes"),
+        ("not is_string(input.absent)", "no"),
+        ("not input.absent == 1", "yes"),
+        ("every x in [u, 0] { x == 1 }", "no"),
+        ("every x in [u, 1] { x == 1 }", "maybe"),
+        ("every x in u { x == x }", "maybe"),
+        ("every x in {1 | u} { x == 1 }", "yes"),
+        ("every x in {2 | u} { x == 1 }", "maybe"),
+        ("every x in null { x }", "no"),
+    ]);
+}
+
+#[test]
+fn aggregates_are_ranges() {
+    assert_truths(&[
+        ("count([x | some x in [1, u]; x == 1]) > 0", "yes"),
+        ("count([x | some x in [1, u]; x == 1]) > 1", "maybe"),
+        ("count([x | some x in [1, u]; x == 1]) > 2", "no"),
+        ("count([x | some x in u]) > 1000", "maybe"),
+        ("count({u, v}) == 2", "maybe"),
+        ("count({u, v}) > 0", "yes"),
+        ("count({[u, 1], [v, 2]}) == 2", "yes"),
+        ("count({u, u}) == 1", "yes"),
+        ("count([1 | some _ in {u, v}]) == 2", "maybe"),
+        ("count([1 | some _ in {u, v}]) > 0", "yes"),
+        ("sum([600, u]) > 500", "maybe"),
+        ("sum([x | some x in [600, 1]; x == 600; true] ) + sum([1 | u]) > 500", "yes"),
+        ("sum([1 | u]) < 2", "yes"),
+        (r#"sum([u, "text"])"#, "no"),
+        ("max(array.concat([5], [9 | u])) >= 5", "yes"),
+        ("max(array.concat([5], [9 | u])) > 9", "no"),
+    ]);
+}
+
+#[test]
+fn an_unknown_key_may_hit_any_key() {
+    assert_truths(&[
+        (r#"{"a": 1, "b": 2}[u] == 2"#, "maybe"),
+        (r#"{"a": 1, "b": 2}[u] == 3"#, "no"),
+        (r#"{u: 1}["a"]"#, "maybe"),
+        (r#"object.union({"a": 1}, {u: 2}).a == 1"#, "maybe"),
+        (r#"object.union({u: 2}, {"a": 1}).a == 1"#, "yes"),
+        (r#"count({u: 1, "a": 2}) == 2"#, "maybe"),
+    ]);
+}
+
+#[test]
+fn indexes_after_a_possible_member_are_unknown() {
+    let list = "list := [x | some x in [1, 2, 3]; [x, true] != [2, u]]";
+    let cases = [
+        ("list[0] == 1", "yes"),
+        ("list[1] == 2", "maybe"),
+        ("list[1] > 1", "yes"),
+        ("list[2]", "maybe"),
+        ("list[3]", "no"),
+    ];
+    for (test, truth) in cases {
+        assert_truths(&[(&format!("{list}; {test}"), truth)]);
+    }
+    assert_truths(&[
+        (&format!("{list}; list[i] == 3; list[i] > 2"), "yes"),
+        (&format!("{list}; list[i] == 3; i == 2"), "maybe"),
+    ]);
+}
+
+#[test]
+fn apply_may_reorder_an_array_with_holes() {
+    assert_truths(&[
+        ("shuffled[0].port == 22", "maybe"),
+        ("shuffled[0].port == 80", "no"),
+        ("shuffled[0].port > 21", "yes"),
+        ("shuffled[0].port == shuffled[0].port", "yes"),
+        ("shuffled[_].port == 22", "yes"),
+        (r#"shuffled[i].port == 22; shuffled[i].cidr == "0.0.0.0/0""#, "no"),
+        ("shuffled[i].port == 22; i == 0", "maybe"),
+        ("[rule.port | some rule in shuffled] == [22, 443]", "maybe"),
+        ("{rule.port | some rule in shuffled} == {22, 443}", "yes"),
+    ]);
+}
+
+#[test]
+fn else_and_default_give_alternatives() {
+    assert_truths(&[
+        (r#"rating(u) == "low""#, "maybe"),
+        (r#"rating(u) in {"low", "medium", "high"}"#, "yes"),
+        (r#"either(u) == "third""#, "no"),
+        ("count(either(u)) >= 5", "yes"),
+        ("count(listed(either(u))) == 1", "yes"),
+    ]);
+}
+
+#[test]
+fn a_conflict_is_an_error_only_when_it_is_sure() {
+    assert_truths(&[("clash(u) > 0", "yes"), ("clash(u) == 2", "maybe"), ("{1: x | some x in [u, v]}", "yes")]);
+    assert_eq!(rows("clash(true)").unwrap_err(), ErrorKind::Conflict);
+    assert_eq!(rows("{1: x | some x in [[u], 2]}").unwrap_err(), ErrorKind::Conflict);
+}
+
+#[test]
+fn walk_may_find_anything_below_an_unknown() {
+    assert_truths(&[
+        (r#"walk({"a": u}, [_, x]); x == "*""#, "maybe"),
+        (r#"walk({"a": u}, [path, _]); path == ["a", "b", 0]"#, "maybe"),
+        (r#"walk({"a": u}, [path, _]); path[0] == "b""#, "no"),
+        (r#"walk({"a": u}, [path, _]); path == ["a"]"#, "yes"),
+    ]);
+}
+
+#[test]
+fn a_builtin_without_a_rule_never_sees_a_hole() {
+    assert_truths(&[
+        (r#"yaml.marshal({"a": [[u]]}) == "x""#, "maybe"),
+        (r#"is_number(yaml.marshal({"a": [[u]]}))"#, "no"),
+        (r#"json.remove({"a": u}, ["b"]) == {"a": 1}"#, "maybe"),
+        ("is_string(trim_space(u))", "maybe"),
+    ]);
+    assert_eq!(rows("http.send(u)").unwrap_err(), ErrorKind::Unsupported);
+}
+
+#[test]
+fn a_remembered_result_does_not_survive_with() {
+    assert_truths(&[("copy(u) == u; 1 == copy(u) with input.u as 1; copy(u) == u", "yes")]);
+    assert_shown(&[(r#"[copy("hunter2"), copy(s), copy("hunter2")]"#, r#"["hunter2", (sensitive), "hunter2"]"#)]);
+}
+
+#[test]
+fn holes_and_marks_belong_to_pieces_of_a_string() {
+    assert_shown(&[
+        (r#"sprintf("key %s of %v", [u, "logs"])"#, "key (known after apply) of logs"),
+        (r#"sprintf("%s holds %q", ["name", s])"#, "name holds (sensitive)"),
+        (r#"concat(": ", [sprintf("a %s", [s]), "b"])"#, "a (sensitive): b"),
+        (r#"$"{s} and {u}""#, "(sensitive) and (known after apply)"),
+        (r#"sprintf("%v", [{"a": [s, 1]}])"#, r#"{"a": [(sensitive), 1]}"#),
+        ("base64.encode(s)", "(sensitive)"),
+        ("count(s)", "(sensitive)"),
+        (r#"{"hunter2": "reset"}[s]"#, "(sensitive)"),
+        (r#"object.get({"a": 1, "b": s}, "a", 0)"#, "1"),
+    ]);
+    assert_truths(&[
+        (r#"s == "hunter2""#, "yes"),
+        (r#"startswith(sprintf("arn:%v", [u]), "arn:")"#, "yes"),
+        (r#"sprintf("arn:%v", [u]) == "*""#, "no"),
+        (r#"endswith(sprintf("arn:%v", [u]), "x")"#, "maybe"),
+    ]);
+}
+
+#[test]
+fn a_doubt_names_only_the_holes_that_it_hangs_on() {
+    let holes = |body| {
+        rows(body).unwrap()[0].doubt.as_ref().unwrap().as_slice().iter().map(|cause| cause.hole.0).collect::<Vec<_>>()
+    };
+    assert_eq!(holes(r#"x := {"a": u, "b": v}; x.b == 1"#), [1]);
+    assert_eq!(holes("[u, v] == [u, 1]"), [1]);
+    assert_eq!(holes("count([u | w]) > 0"), [2]);
+}
