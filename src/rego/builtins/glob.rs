@@ -32,6 +32,11 @@ fn matches(args: &[Value], context: &mut Context) -> Outcome {
     Ok(pattern.regex.is_match(text).into())
 }
 
+/// The glob as a regular expression, in which `*` and `?` match none of the delimiters.
+pub fn compile_glob(glob: &str, delimiters: &str) -> Option<regex::Regex> {
+    Pattern::native(&translate(Scanner(glob), delimiters)?).ok().map(|pattern| pattern.regex)
+}
+
 fn delimiters(args: &[Value]) -> Result<String, Failure> {
     if args.value(1).is_null() {
         return Ok(String::new());

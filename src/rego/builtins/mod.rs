@@ -32,6 +32,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 pub use self::context::Context;
+pub use self::glob::compile_glob;
 use crate::value::{Types, Value};
 
 const TABLES: &[&[Builtin]] = &[
