@@ -60,7 +60,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> miette::Result<Status> {
-    let limits = args.limits.limits();
+    let limits = args.limits.limits()?;
     let version = if args.v0_compatible { Version::V0 } else { Version::Detect };
     let mut loaded = policy::load_all(&args.data, &policy::Options { version, limits, ignore: None })?;
     let query = loaded.sources.add("query", args.query.as_str());
