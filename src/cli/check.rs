@@ -92,8 +92,8 @@ fn check(args: &Args, mut config: Config) -> miette::Result<(Status, impl Sized 
         }
     }
     let mut stderr = anstream::stderr();
-    for line in judged.iter().flat_map(|one| &one.judgement.prints).flat_map(|printed| printed.lines()) {
-        let _ = writeln!(stderr, "print: {}", text::terminal(line));
+    for line in judged.iter().flat_map(|one| &one.judgement.prints) {
+        let _ = writeln!(stderr, "{}", text::terminal(line));
     }
     let unjudged = announce(failures);
     if judged.is_empty() {
@@ -159,7 +159,7 @@ fn judge_all(
         let mut plan = input.plan.clone();
         let what_if = what_ifs.iter().map(|what_if| what_if.apply(&mut plan)).collect::<miette::Result<_>>()?;
         let judgement = settings.judge_as_if(policy, input, &plan, &what_ifs)?;
-        let has_source = settings.flags.source.is_some() || plan.producer() != crate::plan::Producer::Terraform;
+        let has_source = settings.source_of(input).is_some() || plan.producer() != crate::plan::Producer::Terraform;
         Ok(Judged { judgement, plan: keep_plans.then_some(plan), what_if, has_source })
     };
     let judge_one = |input: Result<PlanInput, crate::plan::PlanError>| {

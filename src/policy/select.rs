@@ -25,6 +25,8 @@ pub struct Policy {
     pub input_paths: BTreeSet<Vec<Str>>,
     /// Likely mistakes in the policy, for the report's notices.
     pub warnings: Vec<String>,
+    /// Whether a builtin that fails is an error, where it would be undefined.
+    pub strict_builtin_errors: bool,
 }
 
 impl Policy {
@@ -44,7 +46,15 @@ impl Policy {
             return Err(no_rules(&program));
         }
         let rules = rules.into_iter().enumerate().map(|(index, rule)| Arc::new(Rule { index, ..rule })).collect();
-        Ok(Self { program: Arc::new(program), data, rules, files, input_paths, warnings: Vec::new() })
+        Ok(Self {
+            program: Arc::new(program),
+            data,
+            rules,
+            files,
+            input_paths,
+            warnings: Vec::new(),
+            strict_builtin_errors: false,
+        })
     }
 
     /// The definitions that the rules are made of.

@@ -52,6 +52,7 @@ pub fn xml(text: &str) -> String {
             '"' => out.push_str("&quot;"),
             '\'' => out.push_str("&apos;"),
             '\n' => out.push_str("&#10;"),
+            '[' if completes_runner_command(&out, c) => out.push_str("&#91;"),
             _ if is_active(c) => push_escaped(&mut out, c),
             _ => out.push(c),
         }

@@ -77,12 +77,19 @@ impl<'a> Evaluation<'a> {
             }
             ran[rule.index] = Ran { hits: hits.list, exceptions, time: started.elapsed() };
         }
-        self.prints.extend(evaluator.take_prints().into_iter().map(|(_, line)| self.resources.scrub(line)));
+        for (span, text) in evaluator.take_prints() {
+            let (file, line) = (&program.sources().file(span.file).name, program.sources().line(span));
+            self.prints.push(format!("{file}:{line}: {}", self.resources.scrub(text)));
+        }
         Ok(())
     }
 
     pub fn options<'o>(&self) -> rego::Options<'o> {
-        rego::Options { limits: self.limits, ..Default::default() }
+        rego::Options {
+            limits: self.limits,
+            strict_builtin_errors: self.policy.strict_builtin_errors,
+            ..Default::default()
+        }
     }
 
     /// The findings of one rule, by address and message.

@@ -161,6 +161,6 @@ pub struct Judgement {
     /// One for each of the policy's rules, in their order.
     pub outcomes: Vec<Outcome>,
     pub notices: Vec<Notice>,
-    /// What the policy's `print` calls wrote, without secrets.
+    /// What the policy's `print` calls wrote, without secrets, each after its `file:line: `.
     pub prints: Vec<String>,
 }

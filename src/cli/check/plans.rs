@@ -1,20 +1,26 @@
 //! Reading plans, and judging each with all that is known of it: its source, the schema and the providers' facts.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use miette::miette;
 
 use super::Settings;
 use crate::files;
+use crate::infer::{self, Inference, Source};
 use crate::plan::{self, Plan};
 use crate::policy::Policy;
 use crate::policy::search::{expand, files_below, has_extension};
-use crate::verdict::{self, Judgement, WhatIf};
+use crate::verdict::{self, Finding, Judgement, Location, Notice, Sharpened, WhatIf};
 
 /// A plan, and where it came from.
 pub struct PlanInput {
     pub plan: Plan,
     path: PathBuf,
+    /// The source inside a binary plan.
+    own_source: Option<Arc<Source>>,
+    beside: OnceLock<Option<Source>>,
+    inference: OnceLock<Inference>,
 }
 
 /// The plan files that an argument stands for. `is_output` accepts the files that this run writes.
@@ -70,11 +76,35 @@ impl Settings {
     pub(super) fn parse_plans(
         &self,
         path: &Path,
-        bytes: Vec<u8>,
+        mut bytes: Vec<u8>,
     ) -> miette::Result<Vec<Result<PlanInput, plan::PlanError>>> {
+        let mut own_source = None;
+        // The plan's own reader says what to do about a binary plan on standard input.
+        if plan::is_binary_plan(&bytes) && !files::is_stdin(path) {
+            own_source = self.source.is_none().then(|| Source::open(path, &self.limits).map(Arc::new)).transpose()?;
+            bytes = self.show_json(path)?;
+        }
         let plans = plan::parse_plans(&files::display_name(path), bytes, &self.limits).into_iter();
-        let input = |plan| PlanInput { plan, path: path.to_owned() };
+        let input = |plan| {
+            let (beside, inference) = Default::default();
+            PlanInput { plan, path: path.to_owned(), own_source: own_source.clone(), beside, inference }
+        };
         Ok(plans.map(|plan| plan.map(input)).collect())
+    }
+
+    /// The source that the user named, or that the plan holds. No other is trusted for inference.
+    pub(super) fn source_of<'a>(&'a self, input: &'a PlanInput) -> Option<&'a Source> {
+        self.source.as_ref().or(input.own_source.as_deref())
+    }
+
+    /// What inference makes of the plan; `None` under `--values-only`, or with no source and no schema. It is worked out once.
+    pub fn inference<'a>(&self, input: &'a PlanInput) -> miette::Result<Option<&'a Inference>> {
+        if self.values_only() || (self.source_of(input).is_none() && self.schema.is_none()) {
+            return Ok(None);
+        }
+        let inputs =
+            infer::Inputs { source: self.source_of(input), schema: self.schema.as_ref(), facts: self.facts()? };
+        Ok(Some(input.inference.get_or_init(|| infer::sharpen(&input.plan, &inputs))))
     }
 
     /// Judges a plan with inference, and gives each finding its place in the source.
@@ -95,7 +125,22 @@ impl Settings {
         plan: &Plan,
         what_ifs: &[WhatIf],
     ) -> miette::Result<Judgement> {
-        self.judge_and_locate(policy, input, plan, &self.options())
+        let sharpen = || {
+            let Some(inference) = self.inference(input)? else { return Ok(None) };
+            let mut plan = inference.plan.clone();
+            what_ifs.iter().try_for_each(|what_if| what_if.apply(&mut plan).map(drop))?;
+            Ok(Some(Sharpened { plan, assumptions: Box::new(|hole| inference.assumptions(hole)) }))
+        };
+        let options = verdict::Options { sharpen: Some(&sharpen), ..self.options() };
+        let mut judgement = self.judge_and_locate(policy, input, plan, &options)?;
+        // Stale source is worth knowing of even where the values decided everything.
+        let inference = if self.source.is_some() { self.inference(input)? } else { input.inference.get() };
+        let of_source = self.source_of(input).into_iter().flat_map(Source::notices);
+        for message in of_source.chain(inference.into_iter().flat_map(|inference| &inference.notices)) {
+            let notice = Notice::new("source", plan.secrets().scrub(message));
+            judgement.notices.extend((!judgement.notices.contains(&notice)).then_some(notice));
+        }
+        Ok(judgement)
     }
 
     fn judge_and_locate(
@@ -105,7 +150,27 @@ impl Settings {
         plan: &Plan,
         options: &verdict::Options,
     ) -> miette::Result<Judgement> {
-        let _watchdog = self.watchdog(plan.name())?;
-        verdict::judge(policy, plan, options)
+        let watchdog = self.watchdog(plan.name())?;
+        let mut judgement = verdict::judge(policy, plan, options)?;
+        drop(watchdog);
+        if judgement.findings.is_empty() {
+            return Ok(judgement);
+        }
+        let beside = || input.beside.get_or_init(|| Source::beside(&input.path, &self.limits)).as_ref();
+        if let Some(source) = self.source_of(input).or_else(beside) {
+            judgement.findings.iter_mut().for_each(|finding| locate(finding, source, &input.plan));
+        }
+        Ok(judgement)
     }
+}
+
+/// Points at the attribute that the result names in `path`, else at one that it hangs on, else at the block.
+fn locate(finding: &mut Finding, source: &Source, plan: &Plan) {
+    finding.others.iter_mut().for_each(|other| locate(other, source, plan));
+    let Some(address) = &finding.address else { return };
+    let named = finding.result.field("path").and_then(|path| path.as_str());
+    let unknown = finding.unknowns.iter().find(|unknown| unknown.address == *address);
+    let path = named.or(unknown.map(|unknown| unknown.path.as_str())).and_then(|path| path.parse().ok());
+    let location = source.locate(plan, address, path.as_ref());
+    finding.location = location.map(|at| Location { file: files::display_name(&at.file), line: at.line });
 }

@@ -1,12 +1,13 @@
 //! Flags over the environment over the configuration file, and the steps of a run that follow from them.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use super::config::Config;
 use super::flags::{CheckFlags, Layered, OutputFlags, RuleFlags};
 use super::watchdog::Watchdog;
 use crate::files::{self, Limits};
+use crate::infer::{self, Facts, Schema, Source};
 use crate::policy::{self, Policy, Selection, Wrapping};
 use crate::report::{Destination, Format, View};
 use crate::verdict::{self, Baseline, FailOn, Gate, Judgement, Notice, Report, RuleGate, Waiver};
@@ -19,6 +20,10 @@ pub struct Settings {
     /// Memory that the process may gain during an evaluation for other reasons than the policy.
     pub(super) memory_slack: u64,
     pub(super) wrapping: Wrapping,
+    pub(super) schema: Option<Schema>,
+    pub(super) source: Option<Source>,
+    /// Only the built-in table is left to be read when it is first needed.
+    facts: OnceLock<Facts>,
     output: OutputFlags,
     pub(super) check: CheckFlags,
     gates: Vec<RuleGate>,
@@ -65,8 +70,12 @@ impl Settings {
         }
         let flags = typed.clone().over(rules);
         let limits = flags.limits.limits()?;
+        let facts = (!flags.facts.is_empty()).then(|| Facts::load(&flags.facts, &limits)).transpose()?;
         Ok(Self {
             wrapping: Wrapping::read(flags.input_key.clone(), flags.input_extra.as_deref(), &limits)?,
+            schema: (!flags.schema.is_empty()).then(|| Schema::load(&flags.schema, &limits)).transpose()?,
+            source: flags.source.as_deref().map(|path| Source::open(path, &limits)).transpose()?,
+            facts: facts.map_or_else(OnceLock::new, OnceLock::from),
             waivers: waivers.into_iter().map(Arc::new).collect(),
             memory_slack: 0,
             config: path,
@@ -84,6 +93,13 @@ impl Settings {
 
     pub fn values_only(&self) -> bool {
         self.flags.values_only == Some(true)
+    }
+
+    pub(super) fn facts(&self) -> miette::Result<&Facts> {
+        match self.facts.get() {
+            Some(facts) => Ok(facts),
+            None => Ok(Facts::load(&[], &self.limits).map(|facts| self.facts.get_or_init(|| facts))?),
+        }
     }
 
     pub fn policy(&self) -> miette::Result<Policy> {
@@ -134,5 +150,9 @@ impl Settings {
     /// Ends the process if the work that follows passes a limit, until it is dropped.
     pub fn watchdog(&self, subject: &str) -> miette::Result<Watchdog> {
         Watchdog::start(subject, &self.limits, self.memory_slack)
+    }
+
+    pub(super) fn show_json(&self, binary_plan: &Path) -> miette::Result<Vec<u8>> {
+        Ok(infer::show_json(binary_plan, self.flags.terraform.as_deref(), &self.limits)?)
     }
 }
