@@ -1,5 +1,6 @@
 //! Output: one file for each format, which only renders what `verdict` and `diff` have worked out.
 
+pub mod assets;
 pub mod change;
 pub mod conftest;
 pub mod explain;

@@ -1,0 +1,66 @@
+name: planverdict
+description: Judge a Terraform or OpenTofu plan against Rego policies, with unknown values judged honestly
+branding:
+  icon: check-square
+  color: green
+
+inputs:
+  plan:
+    description: The plans, one a line. Each is a file, a folder or a glob.
+    required: true
+  config:
+    description: >-
+      A planverdict.toml in a place that the pull request cannot change. No other file is looked for.
+      Give this, `policy` or both.
+  policy:
+    description: Policies, one a line, in a place that the pull request cannot change, or `builtin:NAME`.
+  data:
+    description: Files for `data`, one a line.
+  source:
+    description: The root module's folder, for inference and for annotations on the `.tf` files.
+  fail-on:
+    description: fail, unset, indeterminate or never. Without it, the configuration's level, or `unset` if there is no `config`.
+  arguments:
+    description: Further arguments of `planverdict check`, one a line.
+  binary:
+    description: >-
+      A planverdict to use. Without it, the action takes the release of its own tag, or builds itself from source
+      when it is pinned to a commit or a branch.
+
+outputs:
+  status:
+    description: 0 if the gate is open, 1 if it blocks, 2 if the tool could not judge
+    value: ${{ steps.check.outputs.status }}
+  json:
+    description: The path of the JSON report
+    value: ${{ steps.check.outputs.json }}
+  sarif:
+    description: The path of the SARIF report, for code scanning
+    value: ${{ steps.check.outputs.sarif }}
+  markdown:
+    description: The path of the Markdown report, for a pull request comment
+    value: ${{ steps.check.outputs.markdown }}
+
+runs:
+  using: composite
+  steps:
+    # Inputs reach the scripts through the environment, so that none of them is read as shell code.
+    - id: install
+      if: inputs.binary == ''
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/action/install.sh"
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+    - id: check
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/action/check.sh"
+      env:
+        INPUT_BINARY: ${{ inputs.binary || steps.install.outputs.binary }}
+        INPUT_PLAN: ${{ inputs.plan }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_POLICY: ${{ inputs.policy }}
+        INPUT_DATA: ${{ inputs.data }}
+        INPUT_SOURCE: ${{ inputs.source }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_ARGUMENTS: ${{ inputs.arguments }}
