@@ -29,7 +29,8 @@ use crate::verdict::{Baseline, Gate, Judgement, Notice, Report, Unjudged, WhatIf
 const MEMORY_PER_BYTE: u64 = 8;
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Exit status: 0 the gate is open, 1 the gate blocks, 2 a plan could not be judged.")]
+#[command(after_help = "Each flag is also a variable, such as PLANVERDICT_FAIL_ON, and a key of planverdict.toml.\n\
+                        Exit status: 0 the gate is open, 1 the gate blocks, 2 a plan could not be judged.")]
 pub struct Args {
     /// What `terraform show -json` or `databricks bundle plan -o json` wrote, a binary plan, a folder or glob of plans, or -
     #[arg(value_name = "PLAN", required = true)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use miette::{Report, miette};
 
 use super::search::{expand, files_below, has_extension};
-use super::{bundled, data};
+use super::{bundled, data, google};
 use crate::files::{self, FileError, Limits, display_name};
 use crate::rego::ast::Module;
 use crate::rego::{self, Sources, parse};
@@ -39,6 +39,7 @@ pub struct Loaded {
     pub modules: Vec<Module>,
     pub data: Value,
     pub files: Vec<PolicyFile>,
+    pub libraries: Vec<google::Library>,
 }
 
 /// The folder that is used where no policy is named.
@@ -81,14 +82,15 @@ struct Loader<'a> {
     versions: Vec<parse::Version>,
     data: Value,
     files: Vec<PolicyFile>,
+    libraries: Vec<google::Library>,
     /// A file that two paths lead to would define each rule twice.
     seen: BTreeSet<PathBuf>,
 }
 
 impl<'a> Loader<'a> {
     fn new(options: &'a Options) -> Self {
-        let (sources, versions, files, seen) = Default::default();
-        Self { options, sources, versions, data: Value::object([]), files, seen }
+        let (sources, versions, files, libraries, seen) = Default::default();
+        Self { options, sources, versions, data: Value::object([]), files, libraries, seen }
     }
 
     fn policy(&mut self, given: &Path) -> miette::Result<()> {
@@ -102,7 +104,12 @@ impl<'a> Loader<'a> {
         })?;
         let mut found = 0;
         for path in &paths {
-            if path.is_dir() {
+            if google::is_library(path) {
+                let library = google::Library::load(path, &self.options.limits)?;
+                self.files.extend(library.files.iter().cloned());
+                self.libraries.push(library);
+                found += 1;
+            } else if path.is_dir() {
                 let files = self.below(path, &REGO)?;
                 found += files.len();
                 files.iter().try_for_each(|file| self.rego(file))?;
@@ -203,7 +210,7 @@ impl<'a> Loader<'a> {
 
     /// Parses every file before it gives up, so that an author sees all the mistakes at once.
     fn finish(self) -> Result<Loaded, Report> {
-        let Self { options, sources, versions, data, files, .. } = self;
+        let Self { options, sources, versions, data, files, libraries, .. } = self;
         let (mut modules, mut errors) = (Vec::new(), Vec::new());
         for ((file, _), version) in sources.files().zip(versions) {
             match parse::module(&sources, file, version, options.limits.max_depth) {
@@ -213,7 +220,7 @@ impl<'a> Loader<'a> {
         }
         match rego::Error::first_of(errors) {
             Some(error) => Err(error.diagnose(&sources)),
-            None => Ok(Loaded { sources, modules, data, files }),
+            None => Ok(Loaded { sources, modules, data, files, libraries }),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use miette::miette;
 
-use super::{Level, Loaded, Metadata, PolicyFile, Rule, Severity, Target};
+use super::{Level, Loaded, Metadata, PolicyFile, Rule, Severity, Target, google};
 use crate::rego::{CompileOptions, Definition, DefinitionId, DefinitionKind, Program, Sources};
 use crate::value::{Str, Value};
 
@@ -21,6 +21,7 @@ pub struct Policy {
     pub data: Value,
     pub rules: Vec<Arc<Rule>>,
     pub files: Vec<PolicyFile>,
+    pub libraries: Vec<google::Library>,
     /// The constant start of each reference to `input` that the rules can reach. The empty path is all of it.
     pub input_paths: BTreeSet<Vec<Str>>,
     /// Likely mistakes in the policy, for the report's notices.
@@ -32,7 +33,7 @@ pub struct Policy {
 impl Policy {
     /// Compiles the policy. It is an error if that leaves no rule to run.
     pub fn new(loaded: Loaded, selection: &Selection) -> miette::Result<Self> {
-        let Loaded { sources, modules, data, files } = loaded;
+        let Loaded { sources, modules, data, files, libraries } = loaded;
         let options = CompileOptions { host: &[], query: None };
         let program = Program::compile(&sources, &modules, options).map_err(|error| error.diagnose(&sources))?;
         let chosen = choose(&program, selection)?;
@@ -42,6 +43,14 @@ impl Policy {
 
         let sources = Arc::new(sources);
         let mut rules: Vec<_> = chosen.iter().map(|definition| rule_of(definition, &program, &sources)).collect();
+        for (index, library) in libraries.iter().enumerate() {
+            rules.extend(constraint_rules(index, library));
+        }
+        if libraries.iter().any(|library| library.constraints.is_empty()) {
+            let help =
+                "a template does nothing by itself: copy constraints, as from samples/, into policies/constraints/";
+            return Err(miette!(help = help, "the policy library has no constraints, so there are no rules to run"));
+        }
         if rules.is_empty() {
             return Err(no_rules(&program));
         }
@@ -51,6 +60,7 @@ impl Policy {
             data,
             rules,
             files,
+            libraries,
             input_paths,
             warnings: Vec::new(),
             strict_builtin_errors: false,
@@ -156,4 +166,24 @@ fn rule_of(definition: &Definition, program: &Program, sources: &Arc<Sources>) -
         target: Target::Definition(definition.id),
         sources: Arc::clone(sources),
     }
+}
+
+fn constraint_rules(library: usize, of: &google::Library) -> impl Iterator<Item = Rule> {
+    of.constraints.iter().enumerate().map(move |(index, constraint)| Rule {
+        index: 0,
+        package: constraint.template.kind.clone(),
+        name: constraint.name.clone(),
+        path: constraint.full_name(),
+        level: Level::Violation,
+        file: constraint.file.clone(),
+        line: constraint.line,
+        metadata: Metadata {
+            id: Some(constraint.full_name()),
+            description: constraint.description.clone(),
+            severity: constraint.severity.as_deref().and_then(Severity::named),
+            ..Metadata::default()
+        },
+        target: Target::Constraint { library, constraint: index },
+        sources: Arc::new(constraint.template.program.sources().clone()),
+    })
 }

@@ -55,6 +55,9 @@ impl Page<'_> {
         let (style, _) = look(first);
         write!(self.out, "{style}{}{style:#}", wording::label(first))?;
         match (first.verdict, &first.standing) {
+            (Verdict::Indeterminate, Standing::Blocks) if group.findings.iter().all(|(_, it)| it.fails_if_unset) => {
+                write!(self.out, " {FAIL}(blocks: it fails if left unset){FAIL:#}")?;
+            }
             (Verdict::Indeterminate, Standing::Blocks) => write!(self.out, " {FAIL}(blocks){FAIL:#}")?,
             (Verdict::Fail, Standing::Allowed) if first.rule.level != Level::Warn => {
                 write!(self.out, " (does not block)")?;
@@ -110,6 +113,7 @@ impl Page<'_> {
             wording::unnamed_resources(finding).map(|resources| format!("on {resources}")),
             finding.location.as_ref().map(|at| format!("at {}:{}", at.file, at.line)),
             self.report.has_several_plans().then(|| format!("in {plan}")),
+            (!finding.inferred.is_empty() && !self.view.verbose).then(|| "(inferred)".to_owned()),
         ];
         let place: Vec<_> = place.into_iter().flatten().collect();
         if !place.is_empty() {
@@ -119,7 +123,7 @@ impl Page<'_> {
             return writeln!(self.out, "      {}", terminal(&excuse));
         }
         self.unknowns(finding)?;
-        for assumption in &finding.inferred {
+        for assumption in finding.inferred.iter().filter(|_| self.view.verbose) {
             writeln!(self.out, "      {DIM}inferred: {}{DIM:#}", terminal(assumption))?;
         }
         Ok(())
@@ -217,6 +221,9 @@ fn by_resource(findings: &[(&str, &Finding)]) -> String {
     if instances.len() == addresses.len() {
         return format!(", on {}{}", addresses[..addresses.len().min(2)].join(", "), ellipsis(addresses.len() > 2));
     }
+    if let (1, Some((block, _))) = (instances.len(), instances.first_key_value()) {
+        return format!(", on instances of {block}");
+    }
     let mut counts: Vec<_> = instances.into_iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     let largest: Vec<_> = counts.iter().take(3).map(|(block, count)| format!("{count} on {block}")).collect();
@@ -227,7 +234,7 @@ fn ellipsis(there_is_more: bool) -> &'static str {
     if there_is_more { ", …" } else { "" }
 }
 
-/// What the reader can do about the indeterminate findings, said once for the whole report.
+/// What the reader can do next, said once for the whole report.
 fn advice(report: &Report, view: &View) -> Vec<&'static str> {
     let findings = report.findings().map(|(_, finding)| finding);
     let open: Vec<_> =
@@ -238,7 +245,9 @@ fn advice(report: &Report, view: &View) -> Vec<&'static str> {
     } else {
         "set what the provider would choose, and the rule can decide"
     };
+    let is_inferred = report.findings().any(|(_, finding)| !finding.inferred.is_empty());
     let advice = [
+        (is_inferred && !view.verbose, "`--verbose` lists the assumptions behind what is inferred"),
         (has(Origin::Unset), unset),
         (
             view.suggest_source && (has(Origin::Reference) || has(Origin::Untraced)),

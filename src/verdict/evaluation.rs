@@ -94,7 +94,12 @@ impl<'a> Evaluation<'a> {
 
     /// The findings of one rule, by address and message.
     pub fn findings(&self, rule: &Arc<Rule>, hits: Vec<Hit>) -> Vec<Finding> {
-        let program = &self.policy.program;
+        let program = match rule.target {
+            Target::Definition(_) => &self.policy.program,
+            Target::Constraint { library, constraint } => {
+                &self.policy.libraries[library].constraints[constraint].template.program
+            }
+        };
         let finding = |Hit { result, message, address, doubt }| Finding {
             verdict: if doubt.is_some() { Verdict::Indeterminate } else { Verdict::Fail },
             before: None,

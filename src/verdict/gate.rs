@@ -74,7 +74,6 @@ impl Gate {
     /// Gives each finding its standing, drops those below the least severity, and says what else there is to know.
     pub(super) fn apply(&self, rules: &[Arc<Rule>], judgements: &mut [Judgement]) -> Vec<Notice> {
         let mut notices = Vec::from_iter(self.gates_without_a_rule(rules, judgements));
-        notices.extend(self.drop_minor_findings(judgements));
         let mut excuses = Excuses {
             waivers: Waivers::new(&self.waivers, self.today),
             baseline: self.baseline.as_ref().map(Baseline::allowance),
@@ -92,6 +91,7 @@ impl Gate {
                 judgement.findings.sort_by_key(|finding| finding.rule.index);
             }
         }
+        notices.extend(self.drop_minor_findings(judgements));
         notices.extend(excuses.waivers.notices());
         notices.extend(excuses.baseline.and_then(|baseline| baseline.notice()));
         notices

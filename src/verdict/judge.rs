@@ -11,7 +11,7 @@ use super::subject::{OfPlan, Resources};
 use super::{Finding, Judgement, Notice, Outcome, Verdict, merge, pattern};
 use crate::files::Limits;
 use crate::plan::Plan;
-use crate::policy::{Policy, Rule, Target, Wrapping};
+use crate::policy::{Policy, Rule, Target, Wrapping, google};
 use crate::value::{HOLE, HoleId, Value};
 
 /// A plan that inference has sharpened. Its holes keep their ids.
@@ -24,6 +24,7 @@ pub struct Sharpened<'a> {
 pub struct Options<'a> {
     pub limits: Limits,
     pub wrapping: Wrapping,
+    pub placement: google::Placement,
     /// In place of the policy's own `data`.
     pub data: Option<Value>,
     /// Whether to work out [`Finding::fails_if_unset`].
@@ -108,6 +109,7 @@ impl Judge<'_, '_> {
             let data = options.data.as_ref().unwrap_or(&policy.data).clone();
             evaluation.definitions(rules, (input.value, data), Some(plan), &mut ran)?;
         }
+        evaluation.constraints(rules, plan, &options.placement, &mut ran)?;
         Ok(Pass { ran, notices: evaluation.notices, prints: evaluation.prints })
     }
 }
@@ -133,7 +135,7 @@ fn conclude(evaluation: &Evaluation, ran: Vec<Ran>, inferred: Vec<Inferred>, if_
             finding.fails_if_unset = finding.verdict == Verdict::Indeterminate
                 && later.filter(|hit| hit.doubt.is_none()).any(|hit| may_become(&finding.message, &hit.message));
         }
-        findings.sort_by(|a, b| (&a.address, &a.message).cmp(&(&b.address, &b.message)));
+        findings.sort_by(merge::by_resource);
         let verdict = findings.iter().map(|finding: &Finding| finding.verdict).max().unwrap_or(Verdict::Pass);
         let inferred = inferred.of_passes.into_iter().collect();
         judgement.outcomes.push(Outcome { verdict, exceptions: ran.exceptions, inferred, time: ran.time });

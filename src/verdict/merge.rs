@@ -1,5 +1,7 @@
 //! A rule's results are a set, so one result is one finding, however many definitions or resources reach it.
 
+use std::cmp::Ordering;
+
 use foldhash::HashMap;
 
 use super::{Finding, Verdict};
@@ -35,9 +37,7 @@ pub fn same_results(findings: &mut Vec<Finding>) {
 }
 
 fn once_per_resource(mut same: Vec<Finding>) -> Vec<Finding> {
-    same.sort_by(|a, b| {
-        (a.address.is_none(), &a.address, b.verdict).cmp(&(b.address.is_none(), &b.address, a.verdict))
-    });
+    same.sort_by(|a, b| by_resource(a, b).then(b.verdict.cmp(&a.verdict)));
     same.dedup_by(|repeat, kept| {
         let is_repeat = repeat.address == kept.address;
         if is_repeat && kept.verdict == Verdict::Indeterminate {
@@ -53,4 +53,40 @@ fn once_per_resource(mut same: Vec<Finding>) -> Vec<Finding> {
         is_repeat
     });
     same
+}
+
+/// By address and then by message. What is about no resource comes last.
+pub fn by_resource(a: &Finding, b: &Finding) -> Ordering {
+    let addresses = match (&a.address, &b.address) {
+        (Some(a), Some(b)) => naturally(a, b),
+        (a, b) => b.is_some().cmp(&a.is_some()),
+    };
+    addresses.then_with(|| naturally(&a.message, &b.message))
+}
+
+/// Like text, but with `[2]` before `[10]`: of two runs of digits, the shorter comes first.
+fn naturally(a: &str, b: &str) -> Ordering {
+    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let (rest_of_a, rest_of_b) = (&a.as_bytes()[shared..], &b.as_bytes()[shared..]);
+    let digits = |rest: &[u8]| rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (in_a, in_b) = (digits(rest_of_a), digits(rest_of_b));
+    let are_numbers = (in_a > 0 && in_b > 0) || a.as_bytes()[..shared].last().is_some_and(u8::is_ascii_digit);
+    let lengths = if are_numbers { in_a.cmp(&in_b) } else { Ordering::Equal };
+    lengths.then_with(|| rest_of_a.cmp(rest_of_b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_in_addresses_are_in_order() {
+        let sorted =
+            ["a", "a.b", "a1", "a1.b", "a1b", "a2", "a01", "a10", "a[1]", "a[2]", "a[10]", "a[19]", "a[100]", "b"];
+        for (i, a) in sorted.iter().enumerate() {
+            for (j, b) in sorted.iter().enumerate() {
+                assert_eq!(naturally(a, b), i.cmp(&j), "{a} and {b}");
+            }
+        }
+    }
 }

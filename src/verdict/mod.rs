@@ -2,6 +2,7 @@
 
 mod baseline;
 pub mod conftest;
+mod constraints;
 pub mod coverage;
 mod evaluation;
 pub mod explain;

@@ -100,8 +100,8 @@ fn hostile_text_stays_inside_its_xml_element() {
 #[test]
 fn hostile_text_makes_no_workflow_command() {
     let text = hostile("github");
-    // The configuration's name, six findings, a notice for each plan and the summary.
-    assert_eq!(text.lines().count(), 10, "{text}");
+    // The configuration's name, six findings and the summary.
+    assert_eq!(text.lines().count(), 8, "{text}");
     assert!(text.contains("%250A") && !text.lines().any(|line| line.starts_with("::error::")));
 }
 

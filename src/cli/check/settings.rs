@@ -8,7 +8,7 @@ use super::flags::{CheckFlags, Layered, OutputFlags, RuleFlags};
 use super::watchdog::Watchdog;
 use crate::files::{self, Limits};
 use crate::infer::{self, Facts, Schema, Source};
-use crate::policy::{self, Policy, Selection, Wrapping};
+use crate::policy::{self, Policy, Selection, Wrapping, google};
 use crate::report::{Destination, Format, View};
 use crate::verdict::{self, Baseline, FailOn, Gate, Judgement, Notice, Report, RuleGate, Waiver};
 
@@ -128,6 +128,7 @@ impl Settings {
         verdict::Options {
             limits: self.limits,
             wrapping: self.wrapping.clone(),
+            placement: google::Placement { project: self.flags.project.clone(), ancestry: self.flags.ancestry.clone() },
             ask_about_unset: levels.into_iter().any(|level| level == FailOn::Unset)
                 || self.check.write_baseline.is_some(),
             ..Default::default()

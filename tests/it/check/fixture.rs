@@ -45,8 +45,9 @@ pub fn plan(resources: impl IntoIterator<Item = (String, Json)>) -> String {
             .push(json!({"address": block, "mode": "managed", "type": kind, "name": name, "expressions": expressions}));
     }
     configured.dedup();
+    configured.push(json!({"address": "aws_kms_key.main", "mode": "managed", "type": "aws_kms_key", "name": "main"}));
     let configuration = json!({"root_module": {"resources": configured}});
-    let plan = json!({"format_version": "1.2", "terraform_version": "1.15.5", "planned_values": {"root_module": {}},
+    let plan = json!({"format_version": "1.2", "complete": true, "planned_values": {"root_module": {}},
         "resource_changes": changes, "configuration": configuration});
     plan.to_string()
 }
