@@ -1,8 +1,16 @@
+//! `planverdict capabilities`
+
 use super::Status;
+use crate::policy::capabilities;
+use crate::report::output::to_stdout_unstyled;
 
 #[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  planverdict capabilities > capabilities.json\n  opa check --capabilities capabilities.json policy"
+)]
 pub struct Args {}
 
 pub fn run(_: Args) -> miette::Result<Status> {
-    Err(miette::miette!("`capabilities` is not built yet"))
+    to_stdout_unstyled(|out| writeln!(out, "{:#}", capabilities::document()))?;
+    Ok(Status::Open)
 }

@@ -56,7 +56,7 @@ impl Secrets {
         }
     }
 
-    pub(super) fn merge(&mut self, other: &Secrets) {
+    pub fn merge(&mut self, other: &Secrets) {
         other.texts.iter().chain(&other.short).for_each(|text| self.add_text(text.clone()));
         self.numbers.extend(other.numbers.iter().cloned());
     }

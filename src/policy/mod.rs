@@ -1,6 +1,8 @@
 //! Finding and loading policies, and the conventions that say which of their rules to run.
 
 pub mod bundled;
+pub mod capabilities;
+pub mod combined;
 mod data;
 pub mod extensions;
 pub mod google;
@@ -11,6 +13,7 @@ mod metadata;
 mod rule;
 pub mod search;
 mod select;
+pub mod strict;
 
 pub use input::Wrapping;
 pub use load::{Loaded, Options, PolicyFile, default_folder, load, load_all};

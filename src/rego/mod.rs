@@ -12,10 +12,11 @@ mod program;
 mod source;
 #[cfg(test)]
 mod tests;
+pub mod visit;
 
 pub use compile::{CompileOptions, HostFunction};
 pub use error::{Error, ErrorKind};
-pub use eval::{Evaluator, Host, Observer, Operand, Options, Row, Solution, StepResult};
+pub use eval::{Evaluator, Host, Observer, Operand, Options, Row, Solution, StepId, StepResult};
 pub use program::{Definition, DefinitionId, DefinitionKind, Program};
 pub use source::{FileId, Sources, Span};
 

@@ -18,6 +18,7 @@ pub mod snippet;
 pub mod style;
 pub mod testing;
 pub mod text;
+mod trace;
 pub mod wording;
 
 use std::io::{self, Write};

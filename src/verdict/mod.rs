@@ -17,6 +17,7 @@ mod results;
 pub mod revalidate;
 mod subject;
 pub mod testing;
+pub mod trace;
 mod waiver;
 mod what_if;
 

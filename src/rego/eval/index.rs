@@ -81,7 +81,8 @@ impl<'a> Evaluator<'a> {
         frame: &[Value],
     ) -> Result<Candidates> {
         // Skipping steps would hide them from an observer, and their errors from strict mode.
-        let may_skip = self.is_optimized && !self.is_strict && self.observer.is_none() && !self.world.has_mocks();
+        let may_skip =
+            self.is_optimized && !self.is_strict && !self.observer_wants_every_member() && !self.world.has_mocks();
         match collection.allocation() {
             Some(allocation) if !probes.is_empty() && may_skip && members.len() >= MIN_MEMBERS => {
                 if self.indexes.0.len() >= MAX_COLLECTIONS {

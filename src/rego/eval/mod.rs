@@ -27,7 +27,7 @@ use crate::value::{Causes, Found, Str, Truth, Value};
 use budget::Budget;
 use doubts::Doubts;
 use index::Indexes;
-pub use observe::{Observer, Operand, StepResult};
+pub use observe::{Observer, Operand, StepId, StepResult};
 use steps::{Flow, Search};
 use world::World;
 

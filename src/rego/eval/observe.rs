@@ -2,17 +2,20 @@
 
 use super::Evaluator;
 use crate::rego::Span;
-use crate::rego::ir::{Expr, ExprKind, Step};
+use crate::rego::ir::{Check, Expr, ExprKind, Generator, Op, Pattern, Step};
 use crate::rego::program::{Definition, DefinitionId};
 use crate::value::{Presence, Str, Truth, Value};
 
-/// An observed evaluation uses no index, so every member of a collection meets every step.
-///
 /// A literal of the source is one step or several, and so is a head that computes its value.
 pub trait Observer {
     /// Whether to evaluate this rule or function again, although its result is remembered.
     fn wants_fresh(&self, _: DefinitionId) -> bool {
         false
+    }
+
+    /// Whether the iteration that now begins must try the members that an index would rule out.
+    fn wants_every_member(&self) -> bool {
+        true
     }
 
     fn enter(&mut self, _: DefinitionId, _arguments: &[Value]) {}
@@ -23,10 +26,25 @@ pub trait Observer {
     fn solved(&mut self, _: DefinitionId, _branch: Span, _value: &Value, _: &Presence) {}
 
     /// A step of this literal begins. Whatever it evaluates is reported before its result.
-    fn before(&mut self, _literal: Span) {}
+    fn before(&mut self, _literal: Span, _: StepId) {}
 
     /// Comes once for each solution of the step, or once with `No` if it has none.
     fn after(&mut self, _: &StepResult<'_>) {}
+}
+
+/// Tells the steps of one literal apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StepId {
+    address: usize,
+    /// The step is a `with`, and only wraps the other steps of its literal.
+    pub is_with: bool,
+}
+
+impl StepId {
+    fn of(step: &Step) -> StepId {
+        let is_with = matches!(step.op, Op::Generate(Generator::With { .. }));
+        StepId { address: std::ptr::from_ref(step).addr(), is_with }
+    }
 }
 
 /// A variable, a reference or a call that a step evaluated.
@@ -50,6 +68,16 @@ pub struct StepResult<'a> {
 }
 
 impl StepResult<'_> {
+    pub fn id(&self) -> StepId {
+        StepId::of(self.step)
+    }
+
+    /// Whether the step is a condition, rather than an assignment, an iteration or a `print`.
+    pub fn tests(&self) -> bool {
+        let Op::Check(check) = &self.step.op else { return false };
+        !matches!(check, Check::Match(Pattern::Bind(_) | Pattern::Ignore, _) | Check::Collect(..) | Check::Print(_))
+    }
+
     /// The named variables that are bound here, given the definition that the step is in.
     pub fn variables<'d>(&self, definition: &'d Definition) -> Vec<(&'d Str, &Value)> {
         let begun = definition.branches.iter().rfind(|branch| branch.span.start <= self.literal.start);
@@ -66,7 +94,7 @@ pub type Watch = Option<usize>;
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn observe_start(&mut self, step: &Step) -> Watch {
-        self.observer.as_mut()?.before(self.program.span(step.site));
+        self.observer.as_mut()?.before(self.program.span(step.site), StepId::of(step));
         Some(self.operands.len())
     }
 
@@ -85,6 +113,10 @@ impl Evaluator<'_> {
         if !matches!(expr.kind, ExprKind::Constant(_)) {
             self.operands.push(Operand { span: expr.span, value: value.cloned() });
         }
+    }
+
+    pub(super) fn observer_wants_every_member(&self) -> bool {
+        self.observer.as_ref().is_some_and(|observer| observer.wants_every_member())
     }
 
     pub(super) fn observer_wants_fresh(&self, mut definitions: impl Iterator<Item = DefinitionId>) -> bool {

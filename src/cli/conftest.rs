@@ -1,8 +1,0 @@
-use super::Status;
-
-#[derive(Debug, clap::Args)]
-pub struct Args {}
-
-pub fn run(_: Args) -> miette::Result<Status> {
-    Err(miette::miette!("`conftest` is not built yet"))
-}

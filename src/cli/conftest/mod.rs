@@ -1,0 +1,117 @@
+//! `planverdict conftest`: conftest's command line, its defaults and its exit statuses.
+
+mod flags;
+mod inputs;
+mod layers;
+mod test;
+mod verify;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use clap::{CommandFactory, FromArgMatches};
+use flags::{Cli, Command, RegoVersion, Shared};
+use miette::miette;
+
+use super::Status;
+use crate::files::{self, Limits};
+use crate::policy::capabilities::Allowed;
+use crate::policy::{self, Loaded, strict};
+use crate::rego::parse::Version;
+use crate::report::output::to_stdout_unstyled;
+use crate::report::text::terminal;
+
+/// The release whose behaviour this follows.
+const CONFTEST_VERSION: &str = "0.68.0";
+
+/// conftest ends with 1 on an error as on a failure.
+const ERROR: Status = Status::Blocked;
+
+/// The arguments are parsed here and not with the other commands, since a mistake in them has conftest's status.
+#[derive(Debug, clap::Args)]
+#[command(disable_help_flag = true)]
+pub struct Args {
+    /// `test` or `verify`, and its flags; see `planverdict conftest --help`
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+pub fn run(args: Args) -> miette::Result<Status> {
+    Ok(dispatch(args).unwrap_or_else(|error| {
+        let mut stderr = anstream::stderr();
+        let _ = writeln!(stderr, "Error: {}", terminal(&error.to_string()));
+        for line in error.help().map(|help| help.to_string()).unwrap_or_default().lines() {
+            let _ = writeln!(stderr, "  {}", terminal(line));
+        }
+        ERROR
+    }))
+}
+
+fn dispatch(args: Args) -> miette::Result<Status> {
+    let parse = |command: clap::Command| {
+        let arguments = std::iter::once("conftest".into()).chain(args.arguments.iter().cloned());
+        command.try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches))
+    };
+    let cli = match parse(Cli::command()) {
+        Ok(typed) => parse(layers::apply(Cli::command(), typed.config_file)?),
+        Err(usage) => Err(usage),
+    };
+    match cli {
+        Ok(Cli { version: true, .. }) => {
+            print(&format!("Conftest: {CONFTEST_VERSION}\nplanverdict: {}\n", env!("CARGO_PKG_VERSION")))
+        }
+        Ok(Cli { command: Some(Command::Test(flags)), .. }) => test::run(&flags),
+        Ok(Cli { command: Some(Command::Verify(flags)), .. }) => verify::run(&flags),
+        Ok(Cli { command: Some(Command::Other(words)), .. }) => {
+            let name = words.first().map_or("", String::as_str);
+            Err(miette!(
+                help = "planverdict has conftest's `test` and `verify`",
+                "the command `{name}` is not supported"
+            ))
+        }
+        Ok(Cli { command: None, .. }) => print(&Cli::command().render_help().to_string()),
+        Err(usage) if !usage.use_stderr() => print(&usage.to_string()),
+        Err(usage) => {
+            let text = usage.to_string();
+            let (problem, advice) = text.trim_start_matches("error: ").split_once("\n\n").unwrap_or((&text, ""));
+            let problem = problem.split_whitespace().collect::<Vec<_>>().join(" ");
+            Err(miette!(help = advice.trim().replace("\n\n", "\n"), "{problem}"))
+        }
+    }
+}
+
+fn print(text: &str) -> miette::Result<Status> {
+    to_stdout_unstyled(|out| out.write_all(text.as_bytes())).map(|()| Status::Open)
+}
+
+fn unsupported(flag: &str, instead: &str) -> miette::Report {
+    miette!(help = instead.to_owned(), "{flag} is not supported")
+}
+
+/// The policy and its data, held to the flags that restrict a policy.
+fn load(flags: &Shared, limits: Limits) -> miette::Result<Loaded> {
+    if flags.trace {
+        return Err(unsupported(
+            "--trace",
+            "`planverdict explain PLAN ADDRESS` shows how each rule came to its verdict",
+        ));
+    }
+    if !flags.proto_file_dirs.is_empty() {
+        return Err(unsupported("--proto-file-dirs", "planverdict reads only plans; use conftest for other files"));
+    }
+    let version = match flags.rego_version {
+        None => Version::Detect,
+        Some(RegoVersion::V0) => Version::V0,
+        Some(RegoVersion::V1) => Version::V1,
+    };
+    let loaded = policy::load(&flags.policy, &flags.data, &policy::Options { version, limits, ignore: None })?;
+    if flags.strict {
+        strict::check(&loaded.modules).map_err(|error| error.diagnose(&loaded.sources))?;
+    }
+    if let Some(path) = &flags.capabilities {
+        let allowed: Allowed = serde_json::from_str(&files::read_text(path, limits.source_size())?)
+            .map_err(|error| miette!("{} is not a capabilities file: {error}", files::display_name(path)))?;
+        allowed.check(&loaded.modules).map_err(|error| error.diagnose(&loaded.sources))?;
+    }
+    Ok(loaded)
+}

@@ -1,0 +1,153 @@
+//! How a body came to its outcome, expression by expression, for a failing test and for `explain`.
+
+mod recorder;
+
+use serde::Serialize;
+
+pub use recorder::{About, Attempt, Attempts, Recorder, Step};
+
+use crate::rego::{Program, Span};
+use crate::value::{Truth, Value};
+
+/// How many rules and functions deep a trace goes.
+const MAX_DEPTH: usize = 8;
+const MAX_VALUES: usize = 6;
+const MAX_VALUE_CHARS: usize = 300;
+
+/// One expression of the source. It holds no secret.
+#[derive(Clone, Debug, Serialize)]
+pub struct Expression {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    pub outcome: Outcome,
+    /// Whether it tests something, rather than only binds a variable or builds the result.
+    #[serde(skip)]
+    pub is_condition: bool,
+    pub values: Vec<Reading>,
+    /// The bodies that were evaluated for it.
+    pub because: Vec<Body>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    True,
+    False,
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Reading {
+    pub of: String,
+    /// As Rego writes it; `None` if it is undefined.
+    pub value: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Body {
+    /// `None` for the body of a `not`, an `every` or a comprehension.
+    pub rule: Option<String>,
+    pub expressions: Vec<Expression>,
+}
+
+/// Turns what a [`Recorder`] kept into text.
+pub struct Narrator<'a> {
+    pub program: &'a Program,
+    /// Takes copies of secrets out of a text.
+    pub scrub: &'a dyn Fn(String) -> String,
+    /// A short name for a value that would be too long to read, such as a whole resource.
+    pub name_of: &'a dyn Fn(&Value) -> Option<String>,
+}
+
+impl Narrator<'_> {
+    pub fn expressions(&self, attempt: &Attempt) -> Vec<Expression> {
+        self.body(&attempt.steps, 0)
+    }
+
+    fn body(&self, steps: &[Step], depth: usize) -> Vec<Expression> {
+        let literals = steps.chunk_by(|step, next| step.literal == next.literal);
+        literals.filter_map(|steps| Some(self.expression(steps.first()?.literal, steps, depth))).collect()
+    }
+
+    fn expression(&self, literal: Span, steps: &[Step], depth: usize) -> Expression {
+        let sources = self.program.sources();
+        let mut expression = Expression {
+            file: sources.file(literal.file).name.clone(),
+            line: sources.line(literal),
+            text: self.text(literal),
+            outcome: match Truth::all(steps.iter().map(|step| step.truth.clone())) {
+                Truth::Yes => Outcome::True,
+                Truth::No => Outcome::False,
+                Truth::Maybe(_) => Outcome::Unknown,
+            },
+            is_condition: steps.last().is_some_and(|step| step.tests),
+            values: Vec::new(),
+            because: Vec::new(),
+        };
+        self.add(steps, depth, &mut expression);
+        expression.values.truncate(MAX_VALUES);
+        expression
+    }
+
+    fn add(&self, steps: &[Step], depth: usize, expression: &mut Expression) {
+        for step in steps {
+            self.add_values(step, &mut expression.values);
+            for call in step.calls.iter().filter(|_| depth < MAX_DEPTH) {
+                let rule = Some(self.program.definition(call.definition).name.to_string());
+                expression.because.push(Body { rule, expressions: self.body(&call.attempt.steps, depth + 1) });
+            }
+            // The inside of a plain `not` is the same expression again.
+            let is_same = |inner: &Step| {
+                let own = self.program.sources().text(step.literal);
+                inner.literal == step.literal
+                    || own.strip_prefix("not").is_some_and(|rest| !rest.trim().starts_with('{'))
+            };
+            match &step.inner {
+                Some(inner) if inner.steps.iter().all(is_same) => self.add(&inner.steps, depth, expression),
+                Some(inner) => {
+                    expression.because.push(Body { rule: None, expressions: self.body(&inner.steps, depth) })
+                }
+                None => {}
+            }
+        }
+        expression.because.retain(|body| !body.expressions.is_empty());
+    }
+
+    fn add_values(&self, step: &Step, values: &mut Vec<Reading>) {
+        let is_inside = |inner: Span, outer: Span| outer.start <= inner.start && inner.end <= outer.end;
+        for operand in step.operands.iter().filter(|operand| is_inside(operand.span, step.literal)) {
+            // `a.b.c` says all that `a` would, and more briefly.
+            let is_prefix =
+                step.operands.iter().any(|it| it.span.start == operand.span.start && it.span.end > operand.span.end);
+            let is_big = operand.value.as_ref().is_some_and(|value| value.depth() > 0);
+            let of = self.text(operand.span);
+            let is_literal =
+                of.starts_with(['{', '[', '"', '`']) && operand.value.as_ref().is_some_and(Value::is_plain);
+            let is_domain = step.iterates && is_big && !step.truth.is_no();
+            if (is_prefix && is_big) || is_literal || is_domain || of == "input" || of == "_" {
+                continue;
+            }
+            let value = operand.value.as_ref().map(|value| self.shown(value));
+            match values.iter_mut().find(|earlier| earlier.of == of) {
+                Some(earlier) => earlier.value = value,
+                None => values.push(Reading { of, value }),
+            }
+        }
+    }
+
+    fn shown(&self, value: &Value) -> String {
+        // Cutting first could leave half a secret, which no search would find.
+        let text = (self.scrub)((self.name_of)(value).unwrap_or_else(|| value.shown_as_rego()));
+        match text.char_indices().nth(MAX_VALUE_CHARS).and_then(|(end, _)| text.get(..end)) {
+            Some(start) => format!("{start}…"),
+            None => text,
+        }
+    }
+
+    /// On one line.
+    fn text(&self, span: Span) -> String {
+        let lines = self.program.sources().text(span).lines().map(str::trim).filter(|line| !line.starts_with('#'));
+        (self.scrub)(lines.collect::<Vec<_>>().join(" "))
+    }
+}

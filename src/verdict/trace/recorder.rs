@@ -1,0 +1,260 @@
+//! Watches an evaluation and keeps, of all the ways through each body, the one that tells most.
+
+use std::rc::Rc;
+
+use crate::rego::{DefinitionId, Observer, Operand, Program, Span, StepId, StepResult};
+use crate::value::{Presence, Truth, Value};
+
+/// Past this many steps, remembered results are used again. The trace loses depth, and the run stays short.
+const FRESH_STEPS: usize = 300_000;
+const MAX_CALLS_PER_STEP: usize = 6;
+const MAX_DOUBTS: usize = 200;
+
+/// What a value has to do with the resource that is being explained.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum About {
+    #[default]
+    Nothing,
+    Another,
+    Subject,
+}
+
+#[derive(Clone)]
+pub struct Step {
+    id: StepId,
+    pub literal: Span,
+    pub truth: Truth,
+    pub iterates: bool,
+    pub tests: bool,
+    pub operands: Rc<[Operand]>,
+    /// The way through its own body, if it is a `not`, an `every` or a comprehension.
+    pub inner: Option<Rc<Attempt>>,
+    pub calls: Rc<[Call]>,
+    about: About,
+}
+
+/// A rule or a function that a step evaluated.
+#[derive(Clone)]
+pub struct Call {
+    pub definition: DefinitionId,
+    pub attempt: Attempt,
+}
+
+/// One way through a body, as far as it got.
+#[derive(Clone)]
+pub struct Attempt {
+    pub steps: Vec<Step>,
+    pub interest: Interest,
+}
+
+/// The greater is the one to show.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Interest {
+    /// The first resource that the body took up is the subject.
+    pub leads_with_subject: bool,
+    /// The most steps taken with the subject in hand, here or below.
+    pub reach: usize,
+    length: usize,
+}
+
+/// The best attempt of each outcome.
+#[derive(Default)]
+pub struct Attempts {
+    pub held: Option<Attempt>,
+    pub doubted: Option<Attempt>,
+    pub stopped: Option<Attempt>,
+}
+
+/// A definition, or a step, that has begun and has no result yet.
+#[derive(Default)]
+struct Scope {
+    step: Option<StepId>,
+    definition: Option<DefinitionId>,
+    /// What its arguments, or the scopes around it, have in hand.
+    about: About,
+    trail: Vec<Step>,
+    /// The next step to begin is the first of another branch.
+    is_spent: bool,
+    attempts: Attempts,
+    calls: Vec<Call>,
+}
+
+pub struct Recorder<'a> {
+    program: &'a Program,
+    about: &'a dyn Fn(&Value) -> About,
+    scopes: Vec<Scope>,
+    steps: usize,
+    /// Of the outermost definition.
+    pub attempts: Attempts,
+    /// The steps that only possibly held while the subject was in hand, whether or not they are shown.
+    pub doubts: Vec<Step>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(program: &'a Program, about: &'a dyn Fn(&Value) -> About) -> Self {
+        Self { program, about, scopes: Vec::new(), steps: 0, attempts: Attempts::default(), doubts: Vec::new() }
+    }
+
+    fn in_hand(&self) -> About {
+        self.scopes.last().map_or(About::Nothing, Scope::in_hand)
+    }
+
+    fn about_any<'v>(&self, values: impl Iterator<Item = &'v Value>) -> About {
+        values.map(self.about).max().unwrap_or_default()
+    }
+
+    fn about_step(&self, result: &StepResult<'_>) -> About {
+        let read = self.about_any(result.operands.iter().filter_map(|operand| operand.value.as_ref()));
+        let definition = self.scopes.last().and_then(|scope| scope.definition).filter(|_| result.iterates);
+        let variables = definition.map(|id| result.variables(self.program.definition(id))).unwrap_or_default();
+        read.max(self.about_any(variables.into_iter().map(|(_, value)| value)))
+    }
+}
+
+impl Observer for Recorder<'_> {
+    fn wants_fresh(&self, _: DefinitionId) -> bool {
+        self.steps < FRESH_STEPS && self.in_hand() != About::Another
+    }
+
+    /// With another resource in hand, the subject matters only where it matches, and there an index finds it.
+    fn wants_every_member(&self) -> bool {
+        self.in_hand() != About::Another
+    }
+
+    fn enter(&mut self, id: DefinitionId, arguments: &[Value]) {
+        let about = self.in_hand().max(self.about_any(arguments.iter()));
+        self.scopes.push(Scope { definition: Some(id), about, ..Scope::default() });
+    }
+
+    fn leave(&mut self, definition: DefinitionId) {
+        let Some(Scope { attempts, .. }) = self.scopes.pop() else { return };
+        let Some(caller) = self.scopes.last_mut() else { return self.attempts = attempts };
+        let Some(attempt) = attempts.telling() else { return };
+        caller.calls.push(Call { definition, attempt });
+        if caller.calls.len() > MAX_CALLS_PER_STEP {
+            let worth = |call: &Call| (!call.attempt.truth().is_no(), call.attempt.interest);
+            let least = caller.calls.iter().enumerate().min_by_key(|(_, call)| worth(call)).map_or(0, |(at, _)| at);
+            caller.calls.remove(least);
+        }
+    }
+
+    fn solved(&mut self, _: DefinitionId, _: Span, _: &Value, presence: &Presence) {
+        if let Some(scope) = self.scopes.last_mut() {
+            scope.consider(&presence.truth());
+            scope.is_spent = true;
+        }
+    }
+
+    fn before(&mut self, _: Span, step: StepId) {
+        self.steps += 1;
+        let Some(scope) = self.scopes.last_mut().filter(|_| !step.is_with) else { return };
+        let again = scope.trail.iter().position(|earlier| earlier.id == step);
+        scope.trail.truncate(if scope.is_spent { 0 } else { again.unwrap_or(usize::MAX) });
+        scope.is_spent = false;
+        let own = Scope { step: Some(step), definition: scope.definition, about: scope.in_hand(), ..Scope::default() };
+        self.scopes.push(own);
+    }
+
+    fn after(&mut self, result: &StepResult<'_>) {
+        if result.id().is_with {
+            return;
+        }
+        let (about, truth) = (self.about_step(result), result.truth.clone());
+        let own = self.scopes.pop_if(|scope| scope.step == Some(result.id()));
+        let Some(scope) = self.scopes.last_mut() else { return };
+        let step = match own {
+            Some(own) => own.into_step(result, about),
+            // A further solution of an iteration, which undoes what followed the last one.
+            None => {
+                let at = scope.trail.iter().rposition(|earlier| earlier.id == result.id());
+                let Some(earlier) = at.and_then(|at| scope.trail.drain(at..).next()) else { return };
+                Step { truth, about, ..earlier }
+            }
+        };
+        scope.is_spent = step.truth.is_no();
+        let is_doubt = matches!(step.truth, Truth::Maybe(_)) && scope.in_hand().max(about) != About::Another;
+        if is_doubt && self.doubts.len() < MAX_DOUBTS {
+            self.doubts.push(step.clone());
+        }
+        scope.trail.push(step);
+        // A step's own body does not announce its solutions, so each step of it may be the last.
+        if scope.is_spent || scope.step.is_some() {
+            scope.consider(&truth_of(&scope.trail));
+        }
+    }
+}
+
+impl Scope {
+    fn in_hand(&self) -> About {
+        self.trail.iter().map(|step| step.about).fold(self.about, About::max)
+    }
+
+    fn interest(&self) -> Interest {
+        let abouts = || std::iter::once(self.about).chain(self.trail.iter().map(|step| step.about));
+        let own = abouts().skip_while(|about| *about != About::Subject).count();
+        let below = self.trail.iter().flat_map(Step::below).map(|attempt| attempt.interest.reach);
+        Interest {
+            leads_with_subject: abouts().find(|about| *about != About::Nothing) == Some(About::Subject),
+            reach: if own > 0 { own } else { below.max().unwrap_or(0) },
+            length: self.trail.len(),
+        }
+    }
+
+    fn consider(&mut self, outcome: &Truth) {
+        let interest = self.interest();
+        let best = match outcome {
+            Truth::Yes => &mut self.attempts.held,
+            Truth::Maybe(_) => &mut self.attempts.doubted,
+            Truth::No => &mut self.attempts.stopped,
+        };
+        if best.as_ref().is_none_or(|best| best.interest < interest) {
+            *best = Some(Attempt { steps: self.trail.clone(), interest });
+        }
+    }
+
+    fn into_step(self, result: &StepResult<'_>, about: About) -> Step {
+        let interest = self.interest();
+        let Attempts { held, doubted, stopped } = self.attempts;
+        let inner = match &result.truth {
+            // `not` and `every` both stop at the attempt that refutes them.
+            Truth::No => Some(Attempt { steps: self.trail, interest }).filter(|last| !last.steps.is_empty()),
+            Truth::Maybe(_) => doubted.or(stopped),
+            Truth::Yes => [held, doubted, stopped].into_iter().flatten().max_by_key(|attempt| attempt.interest),
+        };
+        Step {
+            id: result.id(),
+            literal: result.literal,
+            truth: result.truth.clone(),
+            iterates: result.iterates,
+            tests: result.tests(),
+            operands: result.operands.into(),
+            inner: inner.map(Rc::new),
+            calls: self.calls.into(),
+            about,
+        }
+    }
+}
+
+impl Step {
+    fn below(&self) -> impl Iterator<Item = &Attempt> {
+        self.inner.as_deref().into_iter().chain(self.calls.iter().map(|call| &call.attempt))
+    }
+}
+
+impl Attempt {
+    pub fn truth(&self) -> Truth {
+        truth_of(&self.steps)
+    }
+}
+
+impl Attempts {
+    /// One with the subject in it if there is any, and of those the one that came nearest to holding.
+    pub fn telling(self) -> Option<Attempt> {
+        let all = [self.stopped, self.doubted, self.held].into_iter().flatten();
+        all.max_by_key(|attempt| (attempt.interest.leads_with_subject, attempt.interest.reach > 0))
+    }
+}
+
+fn truth_of(steps: &[Step]) -> Truth {
+    Truth::all(steps.iter().map(|step| step.truth.clone()))
+}
