@@ -1,1 +1,191 @@
+//! A plan held against the state that its apply left.
 
+pub mod embedded;
+mod matching;
+mod progress;
+mod raw;
+mod redaction;
+mod state;
+
+use miette::Diagnostic;
+use thiserror::Error;
+
+pub use matching::{Departure, IDENTIFYING, is_blank, is_wholly_secret, marked_like};
+pub use progress::Progress;
+pub use redaction::{REDACTED, UNKNOWN, redacted};
+use state::State;
+
+use super::{Action, Document, Path, Plan, Producer, Secrets};
+use crate::value::Value;
+
+/// JSON or YAML in a string is only text if it nests deeper than this.
+const MAX_DOCUMENT_DEPTH: usize = 64;
+
+#[derive(Debug, Error, Diagnostic)]
+pub enum AppliedError {
+    #[error("{name} is not a state, nor a later plan")]
+    #[diagnostic(help(
+        "after the apply, run `terraform show -json > state.json`; for a Databricks bundle, name \
+         .databricks/bundle/TARGET/resources.json"
+    ))]
+    NotAState { name: String },
+
+    #[error("{name} is not from the tool that wrote {plan}")]
+    #[diagnostic(help("{wanted}"))]
+    OtherTool { name: String, plan: String, wanted: &'static str },
+
+    #[error("{name} is not a valid state: {problem}")]
+    #[diagnostic(help("write it again, and pass it on unedited"))]
+    Malformed { name: String, problem: &'static str },
+
+    #[error("{name} shows none of the changes in {plan}")]
+    #[diagnostic(help(
+        "the state is from before the apply, or from elsewhere (another workspace or configuration), or the apply \
+         failed at once; write the state again once this plan is applied"
+    ))]
+    NothingApplied { name: String, plan: String },
+}
+
+/// What became of one of the plan's changes.
+#[derive(Clone, Debug)]
+pub struct Settled {
+    pub progress: Progress,
+    /// `None` where the state has nothing to put in the plan's place.
+    pub values: Option<Values>,
+}
+
+/// A planned value beside the applied one. Both have their lists in the plan's order, so that one path serves both.
+#[derive(Clone, Debug)]
+pub struct Values {
+    /// The planned value, with each hole filled from the state.
+    pub filled: Value,
+    pub applied: Value,
+}
+
+impl Values {
+    fn new(planned: &Value, applied: &Value) -> Self {
+        Self { filled: matching::filled(planned, applied), applied: matching::in_planned_order(applied, planned) }
+    }
+
+    /// Where the state contradicts a value that the plan gave as known.
+    pub fn departures(&self) -> Vec<Departure> {
+        matching::departures(&self.filled, &self.applied)
+    }
+}
+
+pub struct Applied {
+    /// The name of the state's file.
+    pub name: String,
+    /// The plan as it was, but that it also hides the secrets which only the state knows of.
+    pub planned: Plan,
+    /// The plan with the applied values in it.
+    pub plan: Plan,
+    /// One for each of the plan's changes.
+    pub changes: Vec<Settled>,
+    /// One for each of the plan's outputs.
+    pub outputs: Vec<Option<Values>>,
+}
+
+impl Applied {
+    pub fn new(plan: &Plan, name: String, document: &Document) -> Result<Self, AppliedError> {
+        let state = State::of(document, plan, &name)?;
+        let Some(progress) = progress::of(plan, &state) else {
+            return Err(AppliedError::NothingApplied { name, plan: plan.name().to_owned() });
+        };
+        let planned = sharing_secrets(plan, &state);
+        let marked = |applied: &Value, like: &Value| planned.secrets().mark(&marked_like(applied, like));
+
+        let mut after = planned.clone();
+        let mut changes = Vec::with_capacity(progress.len());
+        for (index, (change, progress)) in planned.changes().iter().zip(progress).enumerate() {
+            let object = state.object_after(change).filter(|_| progress == Progress::Applied);
+            let values = object.filter(|_| !change.after.is_null()).map(|object| {
+                let mut applied = marked(&marked_like(&object.values, &change.before), &change.after);
+                if plan.producer() == Producer::Databricks {
+                    applied = matching::keeping_blanked_secrets(&applied, &change.after);
+                }
+                after.set_after(index, applied.clone());
+                after.clear_after_unknown(index);
+                Values::new(&change.after, &applied)
+            });
+            changes.push(Settled { progress, values });
+        }
+
+        // After a partial apply, an output may still hold what it was before.
+        let is_complete = !changes.iter().any(|settled| settled.progress.is_outstanding());
+        let mut outputs = Vec::new();
+        for (index, output) in planned.outputs().iter().enumerate() {
+            // A state leaves out an output that is null.
+            let applied = state.output(&output.name).or(is_complete.then_some(&Value::Null));
+            let is_settled = |applied: &&Value| is_complete || **applied != output.before;
+            outputs.push(applied.filter(is_settled).filter(|_| output.action != Action::Delete).map(|applied| {
+                let applied = marked(applied, &output.after);
+                after.set_output(index, applied.clone());
+                after.clear_output_unknown(index);
+                Values::new(&output.after, &applied)
+            }));
+        }
+        Ok(Self { name, planned, plan: after, changes, outputs })
+    }
+
+    /// What stands after the apply at a path of a resource or of `output.NAME`.
+    pub fn value_at(&self, address: &str, path: &Path) -> Option<&Value> {
+        let values = match self.planned.position(address) {
+            Some(index) => &self.changes.get(index)?.values,
+            None => {
+                let name = address.strip_prefix("output.")?;
+                self.outputs.get(self.planned.outputs().iter().position(|output| output.name == name)?)?
+            }
+        };
+        path.get(&values.as_ref()?.filled).filter(|value| !value.has_holes())
+    }
+}
+
+/// The plan, where whatever is sensitive before a change, after it or in the state is sensitive in all three.
+fn sharing_secrets(plan: &Plan, state: &State) -> Plan {
+    let mut shared = with_both_sides_hidden(plan);
+    let mut secrets: Secrets = shared.secrets().clone();
+    state.values().for_each(|value| secrets.add(value));
+    for (index, change) in shared.clone().changes().iter().enumerate() {
+        let Some(object) = state.object_after(change) else { continue };
+        secrets.add(&marked_like(&marked_like(&object.values, &change.before), &change.after));
+        if object.values.has_secrets() {
+            let [before, after] = [&change.before, &change.after].map(|side| marked_like(side, &object.values));
+            secrets.add(&before);
+            secrets.add(&after);
+            shared.set_before(index, before);
+            if !after.is_null() {
+                shared.set_after(index, after);
+            }
+        }
+    }
+    for (index, output) in plan.outputs().iter().enumerate() {
+        let Some(applied) = state.output(&output.name) else { continue };
+        secrets.add(&marked_like(applied, &output.after));
+        if applied.has_secrets() {
+            shared.set_output(index, marked_like(&output.after, applied));
+        }
+    }
+    shared.add_secrets(&secrets);
+    shared
+}
+
+/// The plan, where a value that is sensitive on one side of a change is a secret on the other too, copies included.
+pub fn with_both_sides_hidden(plan: &Plan) -> Plan {
+    let resources = plan.changes().iter().chain(plan.drift()).chain(plan.deferred());
+    let outputs = plan.outputs().iter().map(|output| (&output.before, &output.after));
+    let mut secrets: Option<Secrets> = None;
+    for (before, after) in resources.map(|change| (&change.before, &change.after)).chain(outputs) {
+        for (side, other) in [(before, after), (after, before)] {
+            let marked = marked_like(side, other);
+            if marked.allocation() != side.allocation() {
+                secrets.get_or_insert_with(|| plan.secrets().clone()).add(&marked);
+            }
+        }
+    }
+    let mut hidden = plan.clone();
+    if let Some(secrets) = secrets {
+        hidden.add_secrets(&secrets);
+    }
+    hidden
+}

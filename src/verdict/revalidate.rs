@@ -1,1 +1,108 @@
+//! The verdicts on a plan, held against those on what its apply left.
 
+mod pairing;
+mod reasons;
+
+use super::{Finding, Judgement, Notice, Verdict};
+use crate::infer::{self, Inference};
+use crate::plan::applied::{Applied, Progress};
+use crate::plan::{Path, Plan};
+use crate::policy::Policy;
+use crate::value::{Value, json};
+
+/// The kind of the notice about each change that the state does not show.
+pub const NOT_APPLIED: &str = "not_applied";
+
+pub struct Revalidation<'a> {
+    pub policy: &'a Policy,
+    pub applied: &'a Applied,
+    /// What was inferred of the plan, if the verdicts before apply used it.
+    pub inference: Option<&'a Inference>,
+    /// Judges a plan by its values alone.
+    pub judge: &'a dyn Fn(&Plan) -> miette::Result<Judgement>,
+}
+
+impl Revalidation<'_> {
+    /// The judgement after apply, with whatever was not a pass on either side.
+    pub fn settle(&self, before: &Judgement) -> miette::Result<Judgement> {
+        let after = (self.judge)(&self.applied.plan)?;
+        let mut findings = pairing::paired(&before.findings, &after.findings);
+        reasons::explain_flips(self, &mut findings)?;
+        for finding in &mut findings {
+            self.fill_in_values(finding);
+            finding.reasons.extend(
+                self.progress_of(finding)
+                    .filter(|progress| progress.is_outstanding())
+                    .map(|it| format!("the change was not applied: {}", it.explanation())),
+            );
+        }
+        let mut notices = self.progress_notices();
+        notices.extend(self.false_inferences().into_iter().map(|(_, _, text)| Notice::new("false_inference", text)));
+        for notice in before.notices.iter().chain(&after.notices) {
+            if !notices.iter().rev().take(before.notices.len() + after.notices.len()).any(|listed| listed == notice) {
+                notices.push(notice.clone());
+            }
+        }
+        Ok(Judgement { findings: pairing::refolded(findings), notices, ..after })
+    }
+
+    fn progress_of(&self, finding: &Finding) -> Option<Progress> {
+        let index = self.applied.planned.position(finding.address.as_deref()?)?;
+        Some(self.applied.changes.get(index)?.progress)
+    }
+
+    fn fill_in_values(&self, finding: &mut Finding) {
+        for unknown in &mut finding.unknowns {
+            let path = if unknown.path.is_empty() { Ok(Path(Vec::new())) } else { unknown.path.parse() };
+            let value = path.ok().and_then(|path| self.applied.value_at(&unknown.address, &path));
+            unknown.value = value.and_then(|value| serde_json::from_str(&self.written(value)).ok());
+        }
+    }
+
+    /// As JSON, without secrets.
+    fn written(&self, value: &Value) -> String {
+        json::to_string(&crate::plan::applied::redacted(value, self.applied.planned.secrets()))
+    }
+
+    fn progress_notices(&self) -> Vec<Notice> {
+        let plan = &self.applied.planned;
+        let unsettled =
+            plan.changes().iter().zip(&self.applied.changes).filter(|(_, it)| it.progress != Progress::Applied);
+        let notices = unsettled.map(|(change, settled)| {
+            let deposed = change.deposed.as_ref().map(|key| format!(" (deposed object {key})")).unwrap_or_default();
+            let (name, why) = (plan.secrets().scrub(&change.address), settled.progress.explanation());
+            if settled.progress.is_outstanding() {
+                Notice::new(NOT_APPLIED, format!("{name}{deposed} was not applied: {why}"))
+            } else {
+                Notice::new("not_in_state", format!("{name} is not in the state, so its planned values were judged"))
+            }
+        });
+        notices.collect()
+    }
+
+    /// The address and the path of each unknown that is not as it was inferred to be, and that in words.
+    fn false_inferences(&self) -> Vec<(String, String, String)> {
+        let secrets = self.applied.planned.secrets();
+        let inferred = self.inference.into_iter().flat_map(Inference::inferred);
+        let disproved = inferred.filter_map(|(id, inferred)| {
+            let hole = self.applied.planned.hole(id)?;
+            let value =
+                self.applied.value_at(&hole.address, &hole.path).filter(|it| !infer::satisfies(inferred, it))?;
+            let inferred = secrets.mark(inferred).secret_if(value.has_secrets());
+            let text = format!(
+                "{} of {} was inferred to be {}, and is {}",
+                hole.path,
+                hole.address,
+                infer::describe(&inferred),
+                self.written(value)
+            );
+            Some((hole.address.to_string(), hole.path.to_string(), secrets.scrub(&text).into_owned()))
+        });
+        disproved.collect()
+    }
+}
+
+/// Whether a pass became a fail, or a fail a pass.
+pub fn is_flip(before: Option<Verdict>, after: Verdict) -> bool {
+    matches!((before, after), (Some(Verdict::Pass), Verdict::Fail) | (Some(Verdict::Fail), Verdict::Pass))
+}

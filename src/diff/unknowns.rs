@@ -1,0 +1,58 @@
+//! Where a plan's unknowns come from, and what is inferred of them.
+
+use foldhash::HashMap;
+
+use super::Pending;
+use crate::infer::{self, Inference};
+use crate::plan::{Origin, Path, Plan, Secrets, Step};
+use crate::value::{HoleId, Shape, Value};
+
+pub struct Provenance<'a> {
+    /// The plan whose origins are the most exact.
+    plan: &'a Plan,
+    secrets: &'a Secrets,
+    inferred: HashMap<HoleId, &'a Value>,
+    full: bool,
+}
+
+impl<'a> Provenance<'a> {
+    /// After apply the real values are shown, so that what was inferred is of no more use.
+    pub fn new(plan: &'a Plan, inference: Option<&'a Inference>, full: bool, is_applied: bool) -> Self {
+        let inferred = inference.filter(|_| !is_applied).into_iter().flat_map(Inference::inferred).collect();
+        Self { plan: inference.map_or(plan, |inference| &inference.plan), secrets: plan.secrets(), inferred, full }
+    }
+
+    /// The holes of `planned` that are at `path`, below it, or around it.
+    pub fn at(&self, planned: &Value, path: &Path) -> Vec<Pending> {
+        let mut value = planned;
+        for step in &path.0 {
+            let next = match step {
+                _ if !value.has_holes() || value.as_unknown().is_some() => break,
+                Step::Key(key) => value.field(key),
+                Step::Index(index) => value.as_array().and_then(|items| items.get(*index)),
+            };
+            let Some(next) = next else { return Vec::new() };
+            value = next;
+        }
+        if !value.has_holes() {
+            return Vec::new();
+        }
+        let is_secret = value.has_secrets();
+        value.causes().as_slice().iter().filter_map(|cause| self.pending(cause.hole, is_secret)).collect()
+    }
+
+    fn pending(&self, id: HoleId, is_secret: bool) -> Option<Pending> {
+        let hole = self.plan.hole(id)?;
+        // That an `id` is a string goes without saying, and would cost every new resource a line.
+        let is_telling = |value: &&&Value| {
+            self.full
+                || !matches!(hole.origin, Origin::Computed | Origin::Unset)
+                || value.as_unknown().is_none()
+                || !matches!(value.shape(), Shape::Opaque)
+        };
+        let inferred = self.inferred.get(&id).filter(|_| !is_secret).filter(is_telling);
+        let described = |value: &&Value| self.secrets.scrub(&infer::describe(&self.secrets.mark(value))).into_owned();
+        let from = hole.from.iter().map(|source| self.secrets.scrub(source).into_owned()).collect();
+        Some(Pending { origin: hole.origin, from, inferred: inferred.map(described) })
+    }
+}

@@ -1,0 +1,245 @@
+//! A change, laid out.
+
+use super::edits::Rows;
+use super::values::inline;
+use super::{Block, Mark, Page, Rank, Row, Section, ruling_rows};
+use crate::diff::{Change, Counts, Entry, Group, Hidden, Kind, Operation, Tool, grouped, in_short};
+use crate::plan::applied::Progress;
+use crate::report::style::{BOLD, DIM, FAIL};
+use crate::report::text::plural;
+use crate::report::wording::listed;
+use crate::verdict::Verdict;
+use crate::verdict::record::Ruling;
+
+/// How many objects of a group are named beside their addresses.
+const NAMES_PER_GROUP: usize = 3;
+
+impl Page {
+    pub fn of(change: &Change) -> Self {
+        let is_applied = change.applied.is_some();
+        let tense = |planned, applied| if is_applied { applied } else { planned };
+        let is_outstanding = |entry: &&Entry| entry.progress.is_some_and(Progress::is_outstanding);
+        let made = || change.resources.iter().filter(|entry| !is_outstanding(entry));
+        let of_kind = |kind: Kind| made().filter(move |entry| entry.action == kind);
+        let has_news = |entry: &&Entry| {
+            let is_told_elsewhere = entry.previous_address.is_some() || entry.importing.is_some();
+            !is_told_elsewhere
+                || !entry.findings.is_empty()
+                || !entry.differs_from_plan.is_empty()
+                || !entry.edits.is_empty()
+        };
+        let alarming = |title, blocks| Section { style: FAIL, ..Section::new(title, blocks) };
+        let sections = vec![
+            Section::new("Changed outside the plan", aside(blocks(change, &change.drift))),
+            Section::new(tense("Move", "Moved"), made().filter_map(moved).collect()),
+            Section::new(tense("Import", "Imported"), made().filter_map(imported).collect()),
+            Section::new("Unchanged", blocks(change, of_kind(Kind::Unchanged).filter(has_news))),
+            Section::new("Read during apply", blocks(change, of_kind(Kind::Read))),
+            Section::new(tense("Create", "Created"), blocks(change, of_kind(Kind::Create))),
+            Section::new(tense("Update", "Updated"), blocks(change, of_kind(Kind::Update))),
+            Section::new("Other actions", blocks(change, of_kind(Kind::Other))),
+            Section::new(
+                tense("Forget, and leave in place", "Forgotten, and left in place"),
+                blocks(change, of_kind(Kind::Forget)),
+            ),
+            alarming(tense("REPLACE", "REPLACED"), blocks(change, of_kind(Kind::Replace))),
+            alarming(tense("DESTROY", "DESTROYED"), blocks(change, of_kind(Kind::Delete))),
+            alarming("NOT APPLIED", blocks(change, change.resources.iter().filter(is_outstanding))),
+            Section::new("Deferred to a later plan", aside(blocks(change, &change.deferred))),
+            Section::new("Outputs", outputs(change)),
+            Section::new(
+                "Other findings",
+                change.findings.iter().map(|ruling| Block::of_ruling(ruling, true)).collect(),
+            ),
+        ];
+        let is_empty = sections.iter().all(|section| section.blocks.is_empty()) && change.filtered_out == 0;
+        let mut notes = Vec::from_iter(is_empty.then(|| Row::new(0, Mark::None, "No changes.")));
+        notes.extend(change.notices.iter().map(|notice| Row::new(0, Mark::None, format!("Note: {}", notice.message))));
+        notes.extend(left_out(change).map(|text| Row::new(0, Mark::None, text).styled(DIM)));
+        notes.extend(verdicts(change).map(|text| Row::new(0, Mark::None, text)));
+        Self { sections, notes, summary: (BOLD, tense("Plan", "Applied").into(), counts(change)) }
+    }
+}
+
+impl Block {
+    pub fn of_ruling(ruling: &Ruling, label: bool) -> Self {
+        let (head, body) = ruling_rows(ruling, 0, label);
+        let rank = match ruling.verdict {
+            _ if is_failure(ruling) => Rank::Failure,
+            Verdict::Pass => Rank::Aside,
+            _ => Rank::Change,
+        };
+        Self { rank, count: 1, head: vec![head], body }
+    }
+
+    fn of_line(row: Row) -> Self {
+        Self { rank: Rank::Addition, count: 1, head: vec![row], body: Vec::new() }
+    }
+}
+
+fn is_failure(ruling: &Ruling) -> bool {
+    ruling.blocking || (ruling.verdict == Verdict::Fail && !ruling.warning && !ruling.is_excused())
+}
+
+fn aside(blocks: Vec<Block>) -> Vec<Block> {
+    blocks.into_iter().map(|block| Block { rank: Rank::Aside, ..block }).collect()
+}
+
+fn rows(change: &Change) -> Rows {
+    Rows { rows: Vec::new(), full: change.full, is_applied: change.applied.is_some() }
+}
+
+fn moved(entry: &Entry) -> Option<Block> {
+    let text = format!("{} -> {}", entry.previous_address.as_ref()?, entry.address);
+    Some(Block::of_line(Row::new(0, Mark::Move, text)))
+}
+
+fn imported(entry: &Entry) -> Option<Block> {
+    let mut source = "from ".to_owned();
+    inline(entry.importing.as_ref()?.value(), true, &mut source);
+    Some(Block::of_line(Row::new(0, Mark::Read, &entry.address).aside(source)))
+}
+
+fn outputs(change: &Change) -> Vec<Block> {
+    let block = |edit| {
+        let mut rows = rows(change);
+        rows.edit(edit, 0);
+        let body = rows.rows.split_off(1);
+        Block { rank: Rank::Aside, count: 1, head: rows.rows, body }
+    };
+    let mut differing = rows(change);
+    differing.departures(&change.outputs_differing_from_plan, 0);
+    let differing = (!differing.rows.is_empty()).then(|| Block {
+        rank: Rank::Change,
+        count: 0,
+        head: differing.rows,
+        body: Vec::new(),
+    });
+    change.outputs.iter().map(block).chain(differing).collect()
+}
+
+fn blocks<'a>(change: &Change, entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Block> {
+    grouped(entries).iter().filter_map(|group| block(change, group)).collect()
+}
+
+fn block(change: &Change, group: &Group) -> Option<Block> {
+    let first = group.members.first()?;
+    let (mark, rank) = match first.action {
+        Kind::Unchanged => (Mark::Keep, Rank::Aside),
+        Kind::Read => (Mark::Read, Rank::Aside),
+        Kind::Create => (Mark::Add, Rank::Addition),
+        Kind::Update | Kind::Other => (Mark::Change, Rank::Change),
+        Kind::Forget => (Mark::Forget, Rank::Change),
+        Kind::Replace => (Mark::Replace, Rank::Destructive),
+        Kind::Delete => (Mark::Remove, Rank::Destructive),
+    };
+    let style = if rank == Rank::Destructive { FAIL } else { BOLD };
+    let addresses = in_short(group.members.iter().map(|member| member.address.as_str()));
+    let mut head: Vec<Row> = addresses.into_iter().map(|address| Row::new(0, mark, address).styled(style)).collect();
+    head.last_mut()?.aside = about(group, first);
+
+    let is_new = matches!(first.action, Kind::Create | Kind::Read | Kind::Replace);
+    // A line that says that a value differs from the plan gives that value too.
+    let is_untold = |edit: &&crate::diff::Edit| {
+        edit.operation != Operation::Add
+            || !first.differs_from_plan.iter().any(|other| other.path == edit.path && other.after == edit.after)
+    };
+    let mut rows = rows(change);
+    rows.attributes(group.shared.iter().copied().filter(is_untold), is_new, 1);
+    rows.departures(&first.differs_from_plan, 1);
+    let common = common_start(group);
+    for (members, edits) in &group.variants {
+        let addresses = in_short(members.iter().map(|member| member.address.get(common..).unwrap_or(&member.address)));
+        let (label, start) = (addresses.join(", "), rows.rows.len());
+        rows.attributes(edits.iter().copied().filter(is_untold), is_new, 2);
+        match &mut rows.rows[start..] {
+            [only] => (only.depth, only.text) = (1, format!("{label}: {}", only.text)),
+            _ => rows.rows.insert(start, Row::new(1, Mark::Instance, label)),
+        }
+    }
+    // Findings come first where a comment has room for only a part of the block.
+    let findings = || group.members.iter().flat_map(|member| &member.findings);
+    let mut body = Vec::new();
+    for ruling in findings() {
+        let (mut row, details) = ruling_rows(ruling, 1, true);
+        if let Some(address) =
+            ruling.address.as_ref().filter(|it| group.members.len() > 1 && !ruling.message.contains(*it))
+        {
+            row.aside = format!("on {address}, {}", row.aside);
+        }
+        body.extend(std::iter::once(row).chain(details));
+    }
+    body.append(&mut rows.rows);
+    let is_failing = findings().any(is_failure) || first.progress.is_some_and(Progress::is_outstanding);
+    Some(Block { rank: if is_failing { Rank::Failure } else { rank }, count: group.members.len(), head, body })
+}
+
+/// Where the first key that tells a group's members apart begins.
+fn common_start(group: &Group) -> usize {
+    let Some(first) = group.members.first().map(|first| first.address.as_bytes()) else { return 0 };
+    let shared = |member: &&Entry| member.address.bytes().zip(first).take_while(|(a, b)| a == *b).count();
+    let shared = &first[..group.members.iter().map(shared).min().unwrap_or(0)];
+    shared.iter().rposition(|byte| *byte == b'[').unwrap_or(0)
+}
+
+fn about(group: &Group, first: &Entry) -> String {
+    let mut remarks = Vec::new();
+    let written = |datum: &crate::diff::Datum| {
+        let mut text = String::new();
+        inline(datum.value(), false, &mut text);
+        text
+    };
+    if let [only] = group.members.as_slice() {
+        let identity: Vec<_> = only.identity.iter().map(|(name, value)| format!("{name} {}", written(value))).collect();
+        remarks.extend((!identity.is_empty()).then(|| identity.join(", ")));
+    } else {
+        let name =
+            |member: &&Entry| member.identity.iter().min_by_key(|(name, _)| *name == "id").map(|(_, it)| written(it));
+        let names: Vec<String> = group.members.iter().filter_map(name).collect();
+        let names = if names.is_empty() { String::new() } else { format!(": {}", listed(&names, NAMES_PER_GROUP)) };
+        remarks.push(format!("{} instances{names}", group.members.len()));
+    }
+    remarks.extend(first.remarks.iter().cloned());
+    remarks.extend(first.progress.filter(|it| *it != Progress::Applied).map(|it| it.explanation().to_owned()));
+    if first.action == Kind::Update && first.edits.is_empty() && first.remarks.is_empty() {
+        let is_noise = first.hidden != Hidden::default();
+        remarks.push(if is_noise { "only hidden differences" } else { "no value changes" }.into());
+    }
+    remarks.join("; ")
+}
+
+fn left_out(change: &Change) -> impl Iterator<Item = String> {
+    let Hidden { empty, layout, ignored } = change.hidden;
+    let kinds = [
+        (empty, "between empty and null"),
+        (layout, "only in the layout of JSON or YAML"),
+        (ignored, "that the bundle ignores"),
+    ];
+    let hidden = kinds.into_iter().filter(|(count, _)| *count > 0);
+    let hidden: Vec<String> = hidden.map(|(count, kind)| format!("{} {kind}", plural(count, "difference"))).collect();
+    let hidden = (!hidden.is_empty()).then(|| format!("Hidden: {}; --full shows everything.", hidden.join(", ")));
+    let filtered = format!("Left out by --address: {}.", plural(change.filtered_out, "change"));
+    hidden.into_iter().chain((change.filtered_out > 0).then_some(filtered))
+}
+
+fn verdicts(change: &Change) -> Option<String> {
+    change.verdicts.as_ref().map(|verdicts| format!("{verdicts}."))
+}
+
+fn counts(change: &Change) -> String {
+    let Counts { import, add, change: changed, destroy, forget, unchanged, not_applied, .. } = change.summary;
+    let is_bundle = change.tool == Tool::Databricks;
+    let counts = [
+        (import > 0, import, "to import", "imported"),
+        (true, add, "to add", "added"),
+        (true, changed, "to change", "changed"),
+        (!is_bundle, destroy, "to destroy", "destroyed"),
+        (is_bundle, destroy, "to delete", "deleted"),
+        (forget > 0, forget, "to forget", "forgotten"),
+        (is_bundle, unchanged, "unchanged", "unchanged"),
+        (not_applied > 0, not_applied, "", "not applied"),
+    ];
+    let worded =
+        |(_, count, planned, applied)| format!("{count} {}", if change.applied.is_some() { applied } else { planned });
+    counts.into_iter().filter(|(is_said, ..)| *is_said).map(worded).collect::<Vec<_>>().join(", ") + "."
+}

@@ -1,0 +1,156 @@
+//! The audit record of one apply. Fields may be added; none is removed or changes its meaning.
+
+use chrono::{SecondsFormat, Utc};
+use miette::Diagnostic;
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+use crate::diff::{Change, is_wanted};
+use crate::report::change::{Block, Mark, Page, Rank, Row, Section};
+use crate::report::style::BOLD;
+use crate::report::wording;
+use crate::verdict::record::{Digest, Note, RuleName, RuleVerdicts, Ruling, WaiverUsed};
+use crate::verdict::{FailOn, Pattern, Report, Verdict};
+
+const FORMAT_VERSION: u32 = 1;
+const KIND: &str = "planverdict_audit_record";
+
+#[derive(Debug, Error, Diagnostic)]
+pub enum RecordError {
+    #[error(
+        "{name} is an audit record of format version {version}, and this planverdict reads version {FORMAT_VERSION}"
+    )]
+    #[diagnostic(help("use the planverdict that wrote it, or a later one"))]
+    Version { name: String, version: String },
+
+    // serde's own message may quote the file.
+    #[error("{name} is a damaged audit record: it cannot be read at line {line}, column {column}")]
+    #[diagnostic(help("restore it, or write it again with `planverdict revalidate --record`"))]
+    Damaged { name: String, line: usize, column: usize },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    kind: String,
+    format_version: u32,
+    planverdict_version: String,
+    written_at: String,
+    verdict: Verdict,
+    blocked: bool,
+    fail_on: FailOn,
+    /// The last line of the report.
+    conclusion: String,
+    inputs: Inputs,
+    rules: Vec<RuleVerdicts>,
+    findings: Vec<Ruling>,
+    /// Those that excused a finding on the plan, or after apply.
+    waivers: Vec<WaiverUsed>,
+    notices: Vec<Note>,
+    change: Change,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Inputs {
+    pub plan: Digest,
+    pub state: Digest,
+    /// Policy and data files.
+    pub policies: Vec<Digest>,
+}
+
+impl Record {
+    pub fn new(before: &Report, after: &Report, inputs: Inputs, change: Change) -> Self {
+        let worst = |report: &Report, index: usize| {
+            let outcomes = report.judgements.iter().filter_map(|judgement| judgement.outcomes.get(index));
+            outcomes.map(|outcome| outcome.verdict).fold(Verdict::Pass, Verdict::max)
+        };
+        let rules = after.rules.iter().map(|rule| RuleVerdicts {
+            rule: RuleName::of(rule),
+            before: worst(before, rule.index),
+            after: worst(after, rule.index),
+        });
+        let (findings, (outcome, counts)) = (Ruling::all(after), wording::conclusion(after));
+        Self {
+            kind: KIND.into(),
+            format_version: FORMAT_VERSION,
+            planverdict_version: env!("CARGO_PKG_VERSION").into(),
+            written_at: Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true),
+            verdict: after.verdict(),
+            blocked: after.blocked(),
+            fail_on: after.fail_on,
+            conclusion: format!("{outcome}: {counts}"),
+            inputs,
+            rules: rules.collect(),
+            waivers: WaiverUsed::among(Ruling::all(before).iter().chain(&findings)),
+            findings,
+            notices: after.all_notices().map(|(_, notice)| notice.into()).collect(),
+            change,
+        }
+    }
+
+    /// `None` for a file that is no record, which costs a plan one quick search.
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Option<Self>, RecordError> {
+        #[derive(Deserialize)]
+        struct Heading {
+            kind: Option<serde_json::Value>,
+            format_version: Option<serde_json::Value>,
+        }
+
+        let is_wide = bytes.iter().take(4).any(|byte| *byte == 0);
+        if !is_wide && memchr::memmem::find(bytes, KIND.as_bytes()).is_none() {
+            return Ok(None);
+        }
+        let Ok(text) = crate::files::decode(bytes.to_vec()) else { return Ok(None) };
+        let damaged = |error: serde_json::Error| RecordError::Damaged {
+            name: name.into(),
+            line: error.line(),
+            column: error.column(),
+        };
+        let starts_as_a_record = text.chars().take(64).collect::<String>().contains(KIND);
+        let heading: Heading = match serde_json::from_str(&text) {
+            Err(error) if starts_as_a_record => return Err(damaged(error)),
+            Err(_) => return Ok(None),
+            Ok(heading) => heading,
+        };
+        if heading.kind.is_none_or(|kind| kind != KIND) {
+            return Ok(None);
+        }
+        if let Some(version) =
+            heading.format_version.filter(|version| version.is_number() && *version != FORMAT_VERSION)
+        {
+            return Err(RecordError::Version { name: name.into(), version: version.to_string() });
+        }
+        serde_json::from_str(&text).map(Some).map_err(damaged)
+    }
+
+    /// Keeps what is about these addresses.
+    pub fn narrow(&mut self, addresses: &[Pattern], no_outputs: bool) {
+        self.findings.retain(|ruling| ruling.address.as_ref().is_none_or(|address| is_wanted(addresses, address)));
+        self.change.narrow(addresses, no_outputs);
+    }
+
+    /// What was read, the verdicts, and then the change, whose summary is the last line.
+    pub fn page(&self) -> Page {
+        let Inputs { plan, state, policies } = &self.inputs;
+        let inputs = [("plan", plan), ("state", state)].into_iter().chain(policies.iter().map(|it| ("policy", it)));
+        let inputs = inputs.map(|(role, it)| format!("{role:6}  sha256:{}  {}", it.sha256, it.file));
+        let heading = format!("written at {} by planverdict {}", self.written_at, self.planverdict_version);
+        let waivers = self.waivers.iter().map(|WaiverUsed { rule, address, reason, expires }| {
+            let until = expires.as_ref().map(|date| format!(" until {date}")).unwrap_or_default();
+            format!("{rule} on {address}{until}: {reason}")
+        });
+        let block =
+            |mark, text| Block { rank: Rank::Change, count: 1, head: vec![Row::new(0, mark, text)], body: Vec::new() };
+        let inputs = std::iter::once(heading).chain(inputs).map(|text| block(Mark::None, text));
+
+        let (verdicts, mut notes) = super::sections(&self.findings, &self.notices, true);
+        let change = Page::of(&self.change);
+        let mut sections = vec![Section { title: "Audit record".into(), style: BOLD, blocks: inputs.collect() }];
+        sections.extend(verdicts);
+        sections.push(Section::new("Waivers used", waivers.map(|text| block(Mark::Excused, text)).collect()));
+        sections.extend(change.sections);
+        let repeated: Vec<String> = notes.iter().map(|note| note.text.clone()).collect();
+        notes.extend(change.notes.into_iter().filter(|note| !repeated.contains(&note.text)));
+        notes.push(Row::new(0, Mark::None, format!("{}.", self.conclusion)));
+        Page { sections, notes, summary: change.summary }
+    }
+}
