@@ -122,7 +122,12 @@ impl Plan {
     }
 
     pub fn notices(&self) -> Vec<Notice> {
-        self.notices.clone()
+        let unknown_actions = self.changes.iter().filter(|change| change.action == Action::Other).count();
+        self.notices
+            .iter()
+            .copied()
+            .chain((unknown_actions > 0).then_some(Notice::UnknownAction(unknown_actions)))
+            .collect()
     }
 
     pub fn changes(&self) -> &[ResourceChange] {

@@ -10,6 +10,8 @@ pub enum Notice {
     /// The plan does not say, and leaves out this many resources of its configuration.
     Unplanned(usize),
     Deferred(usize),
+    /// Changes whose action this release does not know.
+    UnknownAction(usize),
     /// A section that plans have was cut out.
     MissingSection(&'static str),
     /// Bundle entries whose action is `skip`.
@@ -27,6 +29,7 @@ impl Notice {
             Self::NoChanges => "no_changes",
             Self::Partial | Self::Unplanned(_) | Self::NotSelected(_) => "partial_plan",
             Self::Deferred(_) => "deferred_changes",
+            Self::UnknownAction(_) => "unknown_action",
             Self::MissingSection(_) => "missing_section",
             Self::Skipped(_) => "skipped_entries",
             Self::NoValues(_) => "no_values",
@@ -50,6 +53,11 @@ impl fmt::Display for Notice {
             Self::Deferred(count) => write!(
                 f,
                 "the plan is partial: it defers {} to a later plan, and rules on `resource_changes` do not see those",
+                resources(count)
+            ),
+            Self::UnknownAction(count) => write!(
+                f,
+                "the action on {} is not one that this release knows, so rules that select by action may miss it",
                 resources(count)
             ),
             Self::MissingSection(name) => write!(f, "the plan has no `{name}`, so rules that read it see nothing"),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::OutputChange;
 use super::document::WRAPPER_KEYS;
-use super::terraform::{self, ChangeList, TreeSurvey};
+use super::terraform::{self, ChangeList, ReadAhead, TreeSurvey};
 use crate::value::json::{JsonError, Reader, Stop};
 use crate::value::{Causes, HoleId, Str, Types, Unknown, Value};
 
@@ -57,13 +57,16 @@ impl Outline {
     /// Reads the value at the start of `span`.
     pub fn read(source: &Source, span: Range<usize>) -> Result<Self, JsonError> {
         let mut parts = BTreeMap::new();
-        let read = source.reader(span).spanned(|reader| {
-            if reader.peek() != Some(b'{') {
-                return reader.skip().map(drop);
-            }
-            reader.fields(|reader, name| {
-                parts.insert(name.into(), reader.spanned(|reader| read_part(reader, name))?);
-                Ok(())
+        let read = std::thread::scope(|scope| {
+            let mut ahead = ReadAhead::start(scope, source, span.clone());
+            source.reader(span).spanned(|reader| {
+                if reader.peek() != Some(b'{') {
+                    return reader.skip().map(drop);
+                }
+                reader.fields(|reader, name| {
+                    parts.insert(name.into(), reader.spanned(|reader| read_part(reader, name, &mut ahead))?);
+                    Ok(())
+                })
             })
         });
         read.map(|((), span)| Self { source: source.clone(), span, parts }).map_err(|stop| stop.in_text(&source.text))
@@ -99,9 +102,9 @@ impl Outline {
     }
 }
 
-fn read_part(reader: &mut Reader, name: &str) -> Result<Part, Stop> {
+fn read_part(reader: &mut Reader, name: &str, ahead: &mut ReadAhead) -> Result<Part, Stop> {
     match (name, reader.peek()) {
-        ("resource_changes" | "resource_drift", Some(b'[')) => ChangeList::read(reader).map(Part::Changes),
+        ("resource_changes" | "resource_drift", Some(b'[')) => ChangeList::read(reader, ahead).map(Part::Changes),
         ("deferred_changes", Some(b'[')) => ChangeList::read_deferred(reader).map(Part::Changes),
         ("output_changes", Some(b'{')) => terraform::read_outputs(reader).map(Part::Outputs),
         ("planned_values" | "prior_state", Some(b'{')) => TreeSurvey::read(reader).map(Part::Tree),

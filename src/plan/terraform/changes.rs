@@ -1,5 +1,6 @@
 //! Reading `resource_changes` and its like, with holes and marks put in as each change is built.
 
+use super::ReadAhead;
 use super::sensitive::mark_mirrors;
 use crate::plan::change::Written;
 use crate::plan::masks::{Puncher, mark_like, mark_sensitive};
@@ -20,10 +21,20 @@ pub(in crate::plan) struct ChangeList {
 }
 
 impl ChangeList {
-    pub fn read(reader: &mut Reader) -> Result<Self, Stop> {
+    pub fn read(reader: &mut Reader, ahead: &mut ReadAhead) -> Result<Self, Stop> {
         let mut list = Self::default();
-        reader.elements(|reader| read_resource(reader).map(|change| list.push(change)))?;
+        reader.elements(|reader| {
+            let Some((run, end)) = ahead.run_at(reader.offset()) else { return list.read_one(reader) };
+            list.damage = list.damage.or(run.damage.map(|(position, damage)| (list.changes.len() + position, damage)));
+            list.changes.extend(run.changes);
+            reader.skip_to(end);
+            Ok(())
+        })?;
         Ok(list)
+    }
+
+    pub(super) fn read_one(&mut self, reader: &mut Reader) -> Result<(), Stop> {
+        read_resource(reader).map(|change| self.push(change))
     }
 
     pub fn read_deferred(reader: &mut Reader) -> Result<Self, Stop> {
@@ -150,7 +161,9 @@ impl Details {
             }
             "after" => {
                 (after, written.after_span) = reader.spanned(|reader| match reader.peek() {
-                    _ if reader.skip_copy_of(written.before_span.clone()) => Ok(After::Value(before.clone())),
+                    _ if reader.skip_copy_of(reader.text(written.before_span.clone())) => {
+                        Ok(After::Value(before.clone()))
+                    }
                     Some(b'{') => reader.entries_with(|reader, _| reader.value()).map(After::Fields),
                     _ => reader.value().map(After::Value),
                 })?;

@@ -1,5 +1,6 @@
 //! The plans of Terraform and OpenTofu, formats 0.1 to 1.x.
 
+mod ahead;
 mod changes;
 mod sensitive;
 mod tree;
@@ -12,6 +13,7 @@ use super::outline::{Outline, Part, Source};
 use super::path::{elements, fields};
 use super::{Action, Notice, Plan, Problem, Producer, Secrets, Section};
 use crate::value::Value;
+pub(super) use ahead::ReadAhead;
 pub(super) use changes::{ChangeList, read_outputs};
 pub(super) use sensitive::{MIRRORS, mark_configuration_copies};
 pub(super) use tree::{Tree, TreeSurvey};

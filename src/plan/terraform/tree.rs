@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::sensitive::mark_mirrors;
 use crate::plan::masks::{Puncher, covers_any, mark_like, mark_sensitive};
 use crate::plan::outline::Source;
 use crate::plan::path::{fields, with_field};
-use crate::plan::{Plan, ResourceChange};
+use crate::plan::{OutputChange, Plan, ResourceChange};
 use crate::value::Value;
 use crate::value::json::{Reader, Stop};
 
@@ -75,12 +77,14 @@ pub(in crate::plan) struct Tree {
 
 impl Tree {
     pub fn build(&self, plan: &Plan) -> Value {
-        self.source.reread(self.span.clone(), |reader| Builder { plan, is_planned: self.is_planned }.module(reader))
+        let builder = Builder { plan, text: &self.source.text, is_planned: self.is_planned };
+        self.source.reread(self.span.clone(), |reader| builder.module(reader))
     }
 }
 
 struct Builder<'a> {
     plan: &'a Plan,
+    text: &'a str,
     is_planned: bool,
 }
 
@@ -93,16 +97,18 @@ impl Builder<'_> {
             ("values" | "root_module", _) => self.module(reader),
             ("child_modules", Some(b'[')) => reader.array_with(|reader| self.module(reader)),
             ("resources", Some(b'[')) => reader.array_with(|reader| self.resource(reader)),
-            ("outputs", Some(b'{')) => reader.object_with(|reader, name| Ok(self.output(name, reader.value()?))),
+            ("outputs", Some(b'{')) => {
+                let changes: HashMap<_, _> = self.plan.outputs.iter().map(|change| (&change.name, change)).collect();
+                reader.object_with(|reader, name| Ok(self.output(reader.value()?, changes.get(name).copied())))
+            }
             ("checks", _) => Ok(self.plan.secrets.mark(&reader.value()?)),
             _ => reader.value(),
         })
     }
 
     /// Terraform leaves `value` out where any part of it is unknown.
-    fn output(&self, name: &str, output: Value) -> Value {
+    fn output(&self, output: Value, change: Option<&OutputChange>) -> Value {
         let own = output_value(&output);
-        let change = self.plan.outputs.iter().find(|change| change.name == name);
         let value = match (change, own) {
             (Some(change), _) if self.is_planned && (change.after.has_holes() || change.written.is_edited) => {
                 mark_sensitive(&change.after, output.field("sensitive").unwrap_or(&Value::Null))
@@ -124,7 +130,7 @@ impl Builder<'_> {
                 reader.value().inspect(|address| change = address.as_str().and_then(|text| self.plan.change(text)))
             }
             "values" => match change.map(|change| self.side(change)) {
-                Some((value, span)) if reader.skip_copy_of(span.clone()) => {
+                Some((value, span)) if reader.skip_copy_of(self.text.get(span.clone()).unwrap_or_default()) => {
                     is_copy = true;
                     Ok(value.clone())
                 }

@@ -50,6 +50,33 @@ fn a_file_with_no_plan_gets_one_error() {
     }
 }
 
+/// Large enough to be read by several threads, and with attributes that look like the start of a change.
+#[test]
+fn a_large_plan_is_read_whole_and_in_order() {
+    let change = |n: usize| {
+        let decoys = if n % 3 == 1 {
+            r#"[{"after_unknown":1},{"address":"t.decoy","change":{"actions":["create"]}}]"#
+        } else {
+            "[]"
+        };
+        let details =
+            format!(r#"{{"actions":["create"],"after":{{"a":"{n:200}","b":{decoys}}},"after_unknown":{{"id":true}}}}"#);
+        format!(r#"{{"address":"t.n{n}","change":{details}}}"#)
+    };
+    for count in [4000, 4001, 4002, 4003] {
+        let changes: Vec<_> = (0..count).map(change).collect();
+        let text = format!(r#"{{"planned_values":{{}},"resource_changes":[{}]}}"#, changes.join(", "));
+        let plan = parse(&text);
+        assert_eq!(plan.changes().len(), count);
+        for (n, change) in plan.changes().iter().enumerate() {
+            assert_eq!(plan.hole(change.after.causes().as_slice()[0].hole).unwrap().address, format!("t.n{n}"));
+        }
+        let damaged = text.replace(r#""t.n3990","change""#, r#""t.n3990","chance""#);
+        assert_eq!(outcomes(&damaged), ["f is a damaged plan: `resource_changes[3990]` has no `change`"]);
+        assert!(outcomes(&text[..text.len() - 900])[0].starts_with("f is cut off"));
+    }
+}
+
 #[test]
 fn a_wrapped_plan_keeps_what_is_beside_it() {
     let inner = creating(

@@ -108,5 +108,7 @@ fn notices_say_what_a_plan_leaves_out() {
     let targeted =
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/shapes/target.json")).unwrap();
     assert_eq!(parse(&targeted.replace(r#""complete":false,"#, "")).notices(), [Notice::Unplanned(1)]);
+    let novel = targeted.replace(r#"["create"]"#, r#"["adopt"]"#);
+    assert_eq!(parse(&novel).notices(), [Notice::Partial, Notice::UnknownAction(1)]);
     assert_eq!(fixture("corpus/opentofu-buckets/plan.json").notices(), []);
 }

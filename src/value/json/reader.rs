@@ -59,12 +59,32 @@ impl<'a> Reader<'a> {
         read(self).map(|result| (result, start..self.scanner.at))
     }
 
-    /// Steps over the next value if it is an object written just as the one at `span`, which has been read.
-    pub fn skip_copy_of(&mut self, span: Range<usize>) -> bool {
-        let known = self.scanner.slice(span).as_bytes();
-        let found = self.peek() == Some(b'{') && !known.is_empty() && self.scanner.rest().starts_with(known);
+    /// Steps over the next value if it is an object written just as `known`, the text of one that has been read.
+    pub fn skip_copy_of(&mut self, known: &str) -> bool {
+        let found = self.peek() == Some(b'{') && !known.is_empty() && self.scanner.rest().starts_with(known.as_bytes());
         self.scanner.at += if found { known.len() } else { 0 };
         found
+    }
+
+    /// Steps over elements that another reader has read, to the offset that its [`Reader::run_of_elements`] gave.
+    pub fn skip_to(&mut self, offset: usize) {
+        self.scanner.at = offset;
+    }
+
+    /// From inside an array, calls `read` on the next element and on those after it that start before `limit`.
+    /// Gives the offset at which the last one ends.
+    pub fn run_of_elements(
+        &mut self,
+        limit: usize,
+        mut read: impl FnMut(&mut Self) -> Result<(), Stop>,
+    ) -> Result<usize, Stop> {
+        loop {
+            read(self)?;
+            let end = self.scanner.at;
+            if !self.scanner.eat(b',') || self.offset() >= limit {
+                return Ok(end);
+            }
+        }
     }
 
     pub fn finish(&mut self) -> Result<(), Stop> {
