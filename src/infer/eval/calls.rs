@@ -45,7 +45,9 @@ impl Evaluator<'_> {
     fn apply(&mut self, name: &str, arguments: &[Term], scope: &Scope) -> Outcome {
         let arguments: Vec<_> = arguments.iter().map(|argument| self.forced(argument)).collect();
         let combinations = combinations(&arguments);
-        self.spend(combinations.len() * arguments.iter().map(Term::weight).sum::<usize>());
+        self.spend(
+            combinations.len() * (arguments.iter().map(Term::weight).sum::<usize>() + functions::overhead(name)),
+        );
         let mut outcomes = Vec::new();
         for arguments in combinations {
             let answer = if self.is_exhausted() { None } else { functions::call(name, &arguments, scope.is_fact) };
@@ -59,7 +61,10 @@ impl Evaluator<'_> {
                 None => Ok(self.not_understood(functions::result_types(name), &Term::trail_of(&arguments))),
             });
         }
-        let result = self.whichever(outcomes)?;
+        let mut result = self.whichever(outcomes)?;
+        if matches!(name, "format" | "formatlist") && arguments.iter().any(Term::may_be_null) {
+            result = result.noting(Note::MayStayUnknown);
+        }
         // Most of Terraform's functions give an unknown for an argument with any unknown in it, needed or not.
         Ok(if arguments.iter().any(Term::is_late) && !result.trail.is_late() {
             result.noting(Note::Late)

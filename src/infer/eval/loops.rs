@@ -70,6 +70,8 @@ impl Evaluator<'_> {
 
     fn comprehend(&mut self, each: &For, collection: &Term, scope: &mut Scope) -> Outcome {
         let Elements { pairs, mut layout, mut trail } = self.elements(collection)?;
+        // HCL checks a condition even where there is no element.
+        self.may_fail |= pairs.is_empty() && each.condition.is_some();
         let mut results = Vec::new();
         for pair in pairs {
             let result = self.with_element(&each.over, pair, scope, |this, scope| {

@@ -26,6 +26,7 @@ struct Row {
     keeps: Option<Keeps>,
     holds: Option<Holds>,
     is_sensitive: bool,
+    lists_blocks: bool,
 }
 
 /// How much of a configured value is still there after apply.
@@ -65,6 +66,7 @@ pub struct Rule {
     pub keeps: Option<(Keeps, usize)>,
     pub holds: Option<(Holds, usize)>,
     pub is_sensitive: bool,
+    pub lists_blocks: Option<usize>,
 }
 
 impl Facts {
@@ -87,6 +89,7 @@ impl Facts {
             keeps: row.keeps.map(|keeps| (keeps, at)).or(rule.keeps),
             holds: row.holds.map(|holds| (holds, at)).or(rule.holds),
             is_sensitive: rule.is_sensitive || row.is_sensitive,
+            lists_blocks: row.lists_blocks.then_some(at).or(rule.lists_blocks),
         })
     }
 

@@ -55,6 +55,12 @@ fact "tags, labels and environment variables are maps of strings" {
   holds = "map_of_strings"
 }
 
+fact "the AWS, Google and Azure providers store nested blocks as lists" {
+  types            = ["aws_*", "google_*", "azurerm_*"]
+  attributes       = "*"
+  blocks_are_lists = true
+}
+
 # terraform_data
 
 fact "terraform_data stores its arguments exactly as they are given" {
@@ -206,6 +212,15 @@ fact "parameters, secrets and objects are stored to the letter" {
   types      = ["aws_ssm_parameter", "aws_secretsmanager_secret_version", "aws_s3_object"]
   attributes = ["value", "insecure_value", "secret_string", "content"]
   keeps      = "text"
+}
+
+fact "a service that speaks S3's protocol may not hand back a bucket's newer settings" {
+  types      = ["aws_s3_bucket_replication_configuration", "aws_s3_bucket_server_side_encryption_configuration"]
+  attributes = [
+    "rule.blocked_encryption_types", "rule.delete_marker_replication", "rule.existing_object_replication",
+    "rule.filter", "rule.priority", "rule.source_selection_criteria",
+  ]
+  keeps = "nothing"
 }
 
 fact "other resources add to these collections" {
@@ -479,4 +494,12 @@ fact "a Key Vault key's id is a URL" {
   types      = "azurerm_key_vault_key"
   attributes = ["id", "versionless_id"]
   becomes    = "https://${some_token()}/keys/${some_token()}"
+}
+
+# Any provider, again
+
+fact "timeouts are not stored as other blocks are" {
+  types      = "*"
+  attributes = "timeouts*"
+  keeps      = "nothing"
 }

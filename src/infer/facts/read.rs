@@ -52,8 +52,16 @@ fn row(block: &Block) -> Result<Row, Mistake> {
         return Err((block.position, "expected `fact \"what it says, in words\" { … }`, with no block inside".into()));
     };
     let (types, attributes) = Default::default();
-    let mut row =
-        Row { types, attributes, says: says.clone(), becomes: None, keeps: None, holds: None, is_sensitive: false };
+    let mut row = Row {
+        types,
+        attributes,
+        says: says.clone(),
+        becomes: None,
+        keeps: None,
+        holds: None,
+        is_sensitive: false,
+        lists_blocks: false,
+    };
     for attribute in &block.body.attributes {
         match attribute.name.as_str() {
             "types" => row.types = patterns(attribute)?,
@@ -61,10 +69,10 @@ fn row(block: &Block) -> Result<Row, Mistake> {
             "becomes" => row.becomes = Some(expression(attribute)?),
             "keeps" => row.keeps = Some(choice(attribute, &KEEPS)?),
             "holds" => row.holds = Some(choice(attribute, &HOLDS)?),
-            "sensitive" if matches!(attribute.value, Expr::Bool(true)) => row.is_sensitive = true,
-            "sensitive" => return Err((attribute.position, "`sensitive` can only be true".into())),
+            "sensitive" => row.is_sensitive = flag(attribute)?,
+            "blocks_are_lists" => row.lists_blocks = flag(attribute)?,
             other => {
-                let expected = "types, attributes, becomes, keeps, holds or sensitive";
+                let expected = "types, attributes, becomes, keeps, holds, blocks_are_lists or sensitive";
                 return Err((attribute.position, format!("a fact has no `{other}`; expected {expected}")));
             }
         }
@@ -72,10 +80,19 @@ fn row(block: &Block) -> Result<Row, Mistake> {
     if row.types.is_empty() || row.attributes.is_empty() {
         return Err((block.position, "a fact needs `types` and `attributes`".into()));
     }
-    if row.becomes.is_none() && row.keeps.is_none() && row.holds.is_none() && !row.is_sensitive {
-        return Err((block.position, "a fact needs `becomes`, `keeps`, `holds` or `sensitive`".into()));
+    if row.becomes.is_none() && row.keeps.is_none() && row.holds.is_none() && !row.is_sensitive && !row.lists_blocks {
+        return Err((
+            block.position,
+            "a fact needs `becomes`, `keeps`, `holds`, `blocks_are_lists` or `sensitive`".into(),
+        ));
     }
     Ok(row)
+}
+
+fn flag(attribute: &Attribute) -> Result<bool, Mistake> {
+    matches!(attribute.value, Expr::Bool(true))
+        .then_some(true)
+        .ok_or_else(|| (attribute.position, format!("`{}` can only be true", attribute.name)))
 }
 
 fn patterns(attribute: &Attribute) -> Result<Vec<Str>, Mistake> {

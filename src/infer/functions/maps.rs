@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Answer;
 use crate::infer::eval::lookup;
-use crate::infer::term::{Flavor, Form, Layout, Term, unify};
+use crate::infer::term::{Flavor, Form, Kind, Layout, Term, unify};
 use crate::value::Types;
 
 pub fn call(name: &str, arguments: &[Term]) -> Option<Answer> {
@@ -64,7 +64,7 @@ fn lookup_or(term: &Term, key: &Term, default: &Term) -> Option<Answer> {
     let is_object = map.form == Form::Object;
     let fallback = if is_object {
         default.clone()
-    } else if default.as_str().is_some_and(|text| may_be_number_or_bool(text)) || !default.is_known() {
+    } else if default.as_str().is_some_and(|text| may_be_number_or_bool(text.as_str())) || !default.is_known() {
         let holds_text = map.entries.values().any(|value| value.types() == Types::STRING);
         if holds_text && default.types() == Types::STRING {
             default.clone()
@@ -74,9 +74,9 @@ fn lookup_or(term: &Term, key: &Term, default: &Term) -> Option<Answer> {
     } else {
         retyped(default)
     };
-    let surely_succeeds = is_object
-        || default.is_null()
-        || super::surely_unify(&map.entries.values().chain([default]).collect::<Vec<_>>()) && !map.entries.is_empty();
+    let is_like_default = |value: &Term| value.types() == default.types() && !value.types().overlaps(Types::COLLECTION);
+    let surely_succeeds =
+        is_object || matches!(default.kind, Kind::Null(Types::NONE)) || map.entries.values().any(is_like_default);
     let result = match lookup(term, key) {
         Ok(Some((found, true))) => found,
         Ok(Some((found, false))) => Term::either([found, fallback]),

@@ -4,11 +4,15 @@ mod encoding;
 mod facts;
 mod lists;
 mod maps;
+mod patterns;
 mod policy_document;
 mod strings;
 
 use super::term::{Flavor, Kind, Layout, Note, Term, Type, Unknown, surely_unify, unify_all};
 use crate::value::Types;
+
+/// No string that a function builds may be longer than this, whatever is multiplied.
+const LONGEST: usize = 1 << 22;
 
 pub enum Answer {
     Sure(Term),
@@ -25,6 +29,11 @@ impl Answer {
 /// `None` where nothing is known of the result but its [`result_types`].
 pub fn call(name: &str, arguments: &[Term], is_fact: bool) -> Option<Answer> {
     let answer = match (name, arguments) {
+        _ if takes_only_strings(name)
+            && arguments.iter().any(|argument| argument.types().within(Types::NULL | Types::COLLECTION)) =>
+        {
+            Answer::Fails
+        }
         ("sensitive", [value]) => Answer::Sure(value.clone().noting(Note::Secret)),
         // What was a secret stays hidden in a report.
         ("nonsensitive", [value]) => Answer::IfItSucceeds(value.clone()),
@@ -45,6 +54,7 @@ pub fn call(name: &str, arguments: &[Term], is_fact: bool) -> Option<Answer> {
         _ => lists::call(name, arguments)
             .or_else(|| maps::call(name, arguments))
             .or_else(|| strings::call(name, arguments))
+            .or_else(|| patterns::call(name, arguments))
             .or_else(|| encoding::call(name, arguments))
             .or_else(|| facts::call(name, arguments).filter(|_| is_fact).map(Answer::Sure))?,
     };
@@ -55,6 +65,31 @@ pub fn call(name: &str, arguments: &[Term], is_fact: bool) -> Option<Answer> {
         Answer::IfItSucceeds(result) => Answer::IfItSucceeds(inherit(result)),
         Answer::Fails => Answer::Fails,
     })
+}
+
+fn takes_only_strings(name: &str) -> bool {
+    let names = [
+        "base64encode",
+        "chomp",
+        "jsondecode",
+        "lower",
+        "regex",
+        "regexall",
+        "replace",
+        "split",
+        "title",
+        "trim",
+        "trimprefix",
+        "trimspace",
+        "trimsuffix",
+        "upper",
+    ];
+    names.contains(&name)
+}
+
+/// The work of a call, beyond a pass over its arguments.
+pub fn overhead(name: &str) -> usize {
+    if name.starts_with("regex") { 500 } else { 0 }
 }
 
 pub fn result_types(name: &str) -> Types {
@@ -83,6 +118,9 @@ fn conversion(to: &Type, value: &Term) -> Answer {
         return Answer::Fails;
     }
     let result = to.convert(value);
+    if matches!(to, Type::Bool) && value.as_str().is_some() && !result.is_known() {
+        return Answer::Fails;
+    }
     let surely_succeeds = match (&value.kind, to) {
         (Kind::Null(types), _) => types.within(to.types()),
         (Kind::List(list), _) => {
@@ -105,13 +143,20 @@ fn surely_unify_members(collection: &Term) -> bool {
 }
 
 fn coalesce(arguments: &[Term]) -> Answer {
+    let surely_succeeds = surely_unify(&arguments.iter().collect::<Vec<_>>());
+    // Terraform passes over a collection that it then fails to convert.
+    let may_be_passed_over = |term: &Term| !surely_succeeds && term.types().overlaps(Types::COLLECTION);
     let mut possible = Vec::new();
     for argument in unify_all(arguments, false) {
         let is_kept =
             |term: &Term| !term.may_be_null() && (term.is_not_empty() || !term.types().overlaps(Types::STRING));
+        if is_kept(&argument) && may_be_passed_over(&argument) {
+            possible.push(argument);
+            continue;
+        }
         if is_kept(&argument) {
             possible.push(argument);
-            return Answer::new(Term::either(possible), surely_unify(&arguments.iter().collect::<Vec<_>>()));
+            return Answer::new(Term::either(possible), surely_succeeds);
         }
         if !argument.is_known() {
             let types = argument.types().without(Types::NULL);

@@ -1,11 +1,8 @@
 //! Functions of strings.
 
-use super::Answer;
+use super::{Answer, LONGEST};
 use crate::infer::term::{Flavor, Kind, Layout, Term, Type, Unknown};
 use crate::value::{Str, Types};
-
-/// No result may be longer than this, whatever is multiplied.
-const LONGEST: usize = 1 << 22;
 
 pub fn call(name: &str, arguments: &[Term]) -> Option<Answer> {
     let are_strings = arguments.iter().all(|argument| argument.types() == Types::STRING);
@@ -64,11 +61,14 @@ fn of_known(name: &str, arguments: &[&str]) -> Option<Term> {
         ("split", [separator, text]) if !separator.is_empty() => {
             Term::list(text.split(separator).map(Term::string).collect(), Flavor::List, Layout::Exact)
         }
-        // Between slashes, what is to be replaced is a regular expression.
-        ("replace", [text, old, new])
-            if !(old.is_empty() || old.len() > 1 && old.starts_with('/') && old.ends_with('/')) =>
-        {
-            (text.matches(old).count() * new.len() < LONGEST).then(|| Term::string(text.replace(old, new)))?
+        ("title", [text]) if text.is_ascii() => {
+            let starts_word = |previous: char| !previous.is_ascii_alphanumeric() && previous != '_';
+            let pairs = std::iter::once(' ').chain(text.chars()).zip(text.chars());
+            Term::string(
+                pairs
+                    .map(|(previous, c)| if starts_word(previous) { c.to_ascii_uppercase() } else { c })
+                    .collect::<String>(),
+            )
         }
         _ => return None,
     })

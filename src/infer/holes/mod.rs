@@ -63,6 +63,7 @@ impl<'a> Evaluator<'a> {
     pub fn refine_output(&mut self, name: &Str, planned: &Value) {
         let position = self.declared_output(0, name).and_then(|block| position_of(&block.body, "value"));
         let given = position.and_then(|_| self.output(0, name));
+        let given = given.filter(|given| !given.whole_trail().notes().contains(&Note::MayStayUnknown));
         self.refine(planned, given, &Place::of_output(position));
     }
 

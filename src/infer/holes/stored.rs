@@ -50,9 +50,15 @@ impl<'a> Evaluator<'a> {
             _ => list.layout.max(Layout::Shuffled),
         };
         let first = items.first()?.clone();
-        let may_be_one_object = are_blocks && list.items.len() == 1 && !self.is_array(place);
         let array = Term::list(items, Flavor::Unsure, layout);
-        Some(if may_be_one_object { Term::either([array, first]) } else { array })
+        if !are_blocks || list.items.len() > 1 && list.layout == Layout::Exact || self.is_array(place) {
+            return Some(array);
+        }
+        // A block that may appear only once can be an object, and not a list of one.
+        Some(match self.rule(place).lists_blocks.filter(|_| place.field.is_none()) {
+            Some(row) => array.noting(Note::Row(row)),
+            None => Term::either([array, first]),
+        })
     }
 
     fn stored_map(&mut self, map: &Map, place: &Place<'a>) -> Option<Term> {

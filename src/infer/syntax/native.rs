@@ -122,6 +122,12 @@ impl Lowering<'_> {
         match expression {
             Expression::Null(_) => Expr::Null,
             Expression::Bool(value) => Expr::Bool(*value.value()),
+            // Negative zero prints with its sign.
+            Expression::Number(number)
+                if number.as_f64() == Some(0.0) && number.as_repr().is_some_and(|digits| digits.starts_with('-')) =>
+            {
+                Expr::Opaque
+            }
             Expression::Number(number) => {
                 number.as_repr().map_or(Expr::Opaque, |digits| Expr::Number(digits.replace([' ', '\t'], "").into()))
             }
@@ -155,7 +161,7 @@ impl Lowering<'_> {
             Expression::UnaryOp(operation) => match (operation.operator.value(), self.expr(&operation.expr)) {
                 (UnaryOperator::Not, operand) => Expr::Not(Box::new(operand)),
                 (UnaryOperator::Neg, operand) => {
-                    Expr::Binary(BinaryOperator::Minus, Box::new((Expr::Number("0".into()), operand)))
+                    Expr::Binary(BinaryOperator::Mul, Box::new((Expr::Number("-1".into()), operand)))
                 }
             },
             Expression::BinaryOp(operation) => {

@@ -10,6 +10,9 @@ pub enum Note {
     Secret,
     /// Terraform may not have known the value when it planned, though no hole decides it.
     Late,
+    /// Terraform may not know it even at apply, as when `format` is given a null of no type. That stops the apply of
+    /// a resource, but makes a whole output null.
+    MayStayUnknown,
     From(HoleId),
     /// A row of the table of facts.
     Row(usize),

@@ -21,17 +21,34 @@ pub fn unify(term: &Term, other: &Term) -> Term {
 
 /// Whether the terms surely have a type in common.
 pub fn surely_unify(terms: &[&Term]) -> bool {
+    have_common_type(terms, true)
+}
+
+/// Numbers and booleans may become strings, but not reliably once they are in a list, a set or a map.
+fn have_common_type(terms: &[&Term], may_convert: bool) -> bool {
     let terms: Vec<_> = terms.iter().copied().filter(|term| static_types(term) != Types::NONE).collect();
     let types = terms.iter().fold(Types::NONE, |types, term| types | static_types(term));
+    if terms.len() < 2 || [Types::STRING, Types::NUMBER, Types::BOOL].into_iter().any(|one| types.within(one)) {
+        return true;
+    }
     if types.within(PRIMITIVE) {
-        return !(types.overlaps(Types::NUMBER) && types.overlaps(Types::BOOL));
+        return may_convert && !(types.overlaps(Types::NUMBER) && types.overlaps(Types::BOOL));
     }
     let members = terms.iter().map(|term| match &term.kind {
-        Kind::List(list) if types == Types::ARRAY && list.layout != Layout::Open => Some(list.items.iter().collect()),
-        Kind::Map(map) if types == Types::OBJECT && !map.is_open => Some(map.entries.values().collect()),
+        Kind::List(list) if types == Types::ARRAY && list.layout != Layout::Open => {
+            Some((list.items.iter().collect(), list.flavor == Flavor::Tuple))
+        }
+        Kind::Map(map) if types == Types::OBJECT && !map.is_open => {
+            Some((map.entries.values().collect(), map.form == Form::Object))
+        }
         _ => None,
     });
-    terms.len() < 2 || members.collect::<Option<Vec<Vec<_>>>>().is_some_and(|members| surely_unify(&members.concat()))
+    let Some(mut members) = members.collect::<Option<Vec<(Vec<_>, _)>>>() else { return false };
+    // `[]` and `{}` take any element type. Any other empty collection has one that is not known here.
+    members.retain(|(inner, is_literal)| !inner.is_empty() || !is_literal);
+    let hides_type = members.len() > 1 && members.iter().any(|(inner, _)| inner.is_empty());
+    let may_convert = may_convert && members.iter().all(|(_, is_literal)| *is_literal);
+    !hides_type && have_common_type(&members.into_iter().flat_map(|(inner, _)| inner).collect::<Vec<_>>(), may_convert)
 }
 
 /// The types that a term's own type may be. Unlike its value, a null has one.

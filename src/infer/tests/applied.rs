@@ -11,11 +11,11 @@ use crate::plan::{self, Origin, Step};
 use crate::value::{Value, json};
 
 #[derive(Debug, Default)]
-struct Tally {
-    checked: usize,
+pub struct Tally {
+    pub checked: usize,
     references: usize,
     references_with_a_fact: usize,
-    complaints: Vec<String>,
+    pub complaints: Vec<String>,
     listing: String,
 }
 
@@ -62,7 +62,7 @@ fn candidates<'v>(value: &'v Value, steps: &[Step]) -> Vec<&'v Value> {
     }
 }
 
-fn tally(case: &Path, schema: Option<&Schema>) -> Tally {
+pub fn tally(case: &Path, schema: Option<&Schema>) -> Tally {
     let limits = Limits::default();
     let plan = plan::read_plan(&case.join("plan.json"), &limits).unwrap();
     let folder = Some(case.join("src")).filter(|folder| folder.is_dir()).unwrap_or_else(|| case.into());

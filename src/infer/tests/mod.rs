@@ -1,1 +1,2 @@
 mod applied;
+mod generated;
