@@ -19,6 +19,7 @@ pub use settings::Settings;
 pub use watchdog::Watchdog;
 
 use super::Status;
+use crate::diff::{self, Change};
 use crate::files;
 use crate::plan::Plan;
 use crate::policy::{self, Policy};
@@ -66,7 +67,7 @@ pub fn run(args: Args) -> miette::Result<Status> {
 struct Judged {
     judgement: Judgement,
     /// Kept only where its change will be shown, or where it is the only one.
-    plan: Option<Plan>,
+    plan: Option<(Plan, PlanInput)>,
     what_if: Vec<String>,
     has_source: bool,
 }
@@ -110,7 +111,12 @@ fn check(args: &Args, mut config: Config) -> miette::Result<(Status, impl Sized 
     let mut report = Report { unjudged, what_if, ..settings.report(&policy, judgements, &gate) };
     report.notices.extend(written);
 
-    write_all(&destinations, &report, &View { suggest_source, ..settings.view() })?;
+    let change = |index: usize, bytes| {
+        let Some(Some((plan, input))) = plans.get(index) else { return String::new() };
+        let inference = settings.inference(input).ok().flatten().filter(|_| report.what_if.is_empty());
+        report::change::markdown_within(&Change::of(plan, diff::Options { inference, ..Default::default() }), bytes)
+    };
+    write_all(&destinations, &report, &View { suggest_source, change: Some(&change), ..settings.view() })?;
     if settings.check.profile == Some(true) {
         let _ = report::profile::write(&report, &mut stderr);
     }
@@ -156,16 +162,17 @@ fn judge_all(
 ) -> miette::Result<Vec<Result<Judged, Failure>>> {
     let what_ifs = settings.check.what_if.iter().map(|text| WhatIf::parse(text, &settings.limits));
     let what_ifs = what_ifs.collect::<miette::Result<Vec<_>>>()?;
-    let judge = |input: &PlanInput| {
+    let judge = |input: PlanInput| {
         let mut plan = input.plan.clone();
         let what_if = what_ifs.iter().map(|what_if| what_if.apply(&mut plan)).collect::<miette::Result<_>>()?;
-        let judgement = settings.judge_as_if(policy, input, &plan, &what_ifs)?;
-        let has_source = settings.source_of(input).is_some() || plan.producer() != crate::plan::Producer::Terraform;
-        Ok(Judged { judgement, plan: keep_plans.then_some(plan), what_if, has_source })
+        let judgement = settings.judge_as_if(policy, &input, &plan, &what_ifs)?;
+        let has_source = settings.source_of(&input).is_some() || plan.producer() != crate::plan::Producer::Terraform;
+        Ok(Judged { judgement, plan: keep_plans.then_some((plan, input)), what_if, has_source })
     };
     let judge_one = |input: Result<PlanInput, crate::plan::PlanError>| {
         let input = input.map_err(|error| (error.name.clone(), error.into()))?;
-        judge(&input).map_err(|error| (input.plan.name().to_owned(), error))
+        let name = input.plan.name().to_owned();
+        judge(input).map_err(|error| (name, error))
     };
     let is_one_file = files.len() == 1;
     let judge_file = |file: &Path| {

@@ -8,7 +8,7 @@ use miette::miette;
 use super::{Policy, data};
 use crate::files::{self, Limits};
 use crate::plan::{Plan, Producer, Sections};
-use crate::value::Value;
+use crate::value::{Str, Value};
 
 /// A plan leaves out whichever of these would be empty, so a policy may read one that this plan lacks.
 const TERRAFORM_KEYS: [&str; 17] = [
@@ -62,43 +62,62 @@ impl Wrapping {
 
     /// Parses only the sections that the policy can reach. A policy that would not find the plan is an error.
     pub fn input(&self, policy: &Policy, plan: &Plan) -> miette::Result<Input> {
-        let keys_read: BTreeSet<&str> =
-            policy.input_paths.iter().filter_map(|path| Some(path.first()?.as_str())).collect();
-        let reads_all = policy.input_paths.iter().any(Vec::is_empty);
-        let is_plan_key = |key: &str| is_key_of(plan, key);
+        let keys_read = first_keys(&policy.input_paths);
+        let reads_bare = keys_read.iter().any(|read| is_key_of(plan, read));
         // A wrapped file also serves a policy that was written for a bare plan.
-        let wrapper = plan
-            .wrapper()
-            .filter(|it| keys_read.contains(it.key.as_str()) || !keys_read.iter().any(|key| is_plan_key(key)));
-        let key = self.key.as_deref().or(wrapper.map(|wrapper| wrapper.key.as_str()));
+        let wrapper = plan.wrapper().map(|it| it.key.as_str()).filter(|key| keys_read.contains(key) || !reads_bare);
+        let key = self.key.as_deref().or(wrapper);
 
         let beside = [plan.wrapper().map(|wrapper| &wrapper.beside), self.extra.as_ref()];
         let beside = beside.into_iter().flatten().filter_map(Value::as_object).flat_map(|object| object.entries());
-        let beside: Vec<_> = beside.map(|(key, value)| (key.clone(), plan.secrets().mark(value))).collect();
-        let holds_plan = |read: &str| key.map_or_else(|| is_plan_key(read), |key| key == read);
-        let is_supplied = |read: &str| holds_plan(read) || beside.iter().any(|(key, _)| key.as_str() == Some(read));
-        let missing_keys: Vec<_> = keys_read.iter().copied().filter(|read| !is_supplied(read)).collect();
-        if !missing_keys.is_empty() && !keys_read.iter().any(|read| holds_plan(read)) {
-            let misses_plan = missing_keys.iter().any(|read| USUAL_WRAPPERS.contains(read) || is_plan_key(read));
-            // Through a variable or `walk`, a policy that reads all of `input` may still find the plan.
-            if misses_plan || !reads_all {
-                return Err(plan_not_read(plan, key, &missing_keys));
-            }
-        }
+        let mut entries: Vec<_> = beside.map(|(key, value)| (key.clone(), plan.secrets().mark(value))).collect();
+        let is_extra = |read: &str| entries.iter().any(|(extra, _)| extra.as_str() == Some(read));
+        let missing_keys = missing_keys(policy, plan, key, &is_extra)?;
 
-        let below_key = policy.input_paths.iter().filter_map(|path| match (key, path.split_first()) {
-            (Some(key), Some((first, rest))) => (first == key).then_some(rest),
-            _ => Some(&path[..]),
-        });
-        let sections: Option<_> = below_key.map(|path| Some(path.first()?.to_string())).collect();
-        let bare = plan.input(&sections.map_or(Sections::All, Sections::Only));
-        let value = match key {
-            Some(key) => Value::object(beside.iter().cloned().chain([(key.into(), bare)])),
-            None if beside.is_empty() => bare,
-            None => Value::object(beside.iter().chain(bare.as_object().map_or(&[][..], |it| it.entries())).cloned()),
-        };
-        Ok(Input { value, missing_keys: missing_keys.into_iter().map(str::to_owned).collect() })
+        let bare = plan.input(&sections(policy, key));
+        // One run may mix rules for a wrapped plan with rules for a bare one, such as the bundled rules.
+        if key.is_none() || reads_bare {
+            entries.extend(bare.as_object().into_iter().flat_map(|sections| sections.entries()).cloned());
+        }
+        entries.extend(key.map(|key| (key.into(), bare)));
+        Ok(Input { value: Value::object(entries), missing_keys })
     }
+}
+
+/// The keys that the policy reads in vain. It is an error if it reads those and not the plan.
+fn missing_keys(
+    policy: &Policy,
+    plan: &Plan,
+    key: Option<&str>,
+    is_extra: &dyn Fn(&str) -> bool,
+) -> miette::Result<Vec<String>> {
+    // The bundled rules must not vouch for the user's own, and `builtin:all` has rules for every kind of plan.
+    let has_own_rules = !policy.own_input_paths.is_empty();
+    let paths = if has_own_rules { &policy.own_input_paths } else { &policy.input_paths };
+    let keys_read = first_keys(paths);
+    let finds_plan = keys_read.iter().any(|read| key.map_or_else(|| is_key_of(plan, read), |key| key == *read));
+    let is_supplied = |read: &&str| key == Some(read) || (finds_plan && is_key_of(plan, read)) || is_extra(read);
+    let missing: Vec<_> = keys_read.into_iter().filter(|read| !is_supplied(read)).collect();
+    // Through a variable or `walk`, a policy that reads all of `input` may still find the plan.
+    let reads_all = paths.iter().any(Vec::is_empty);
+    let expects_plan = missing.iter().any(|read| USUAL_WRAPPERS.contains(read) || is_key_of(plan, read));
+    if !finds_plan && !missing.is_empty() && (expects_plan || !reads_all) {
+        return Err(plan_not_read(plan, key, &missing));
+    }
+    Ok(missing.into_iter().filter(|_| has_own_rules).map(str::to_owned).collect())
+}
+
+fn first_keys(paths: &BTreeSet<Vec<Str>>) -> BTreeSet<&str> {
+    paths.iter().filter_map(|path| Some(path.first()?.as_str())).collect()
+}
+
+fn sections(policy: &Policy, key: Option<&str>) -> Sections {
+    let in_plan = policy.input_paths.iter().map(|path| match path.split_first() {
+        Some((first, rest)) if Some(first.as_str()) == key => rest,
+        _ => &path[..],
+    });
+    let names: Option<_> = in_plan.map(|path| Some(path.first()?.to_string())).collect();
+    names.map_or(Sections::All, Sections::Only)
 }
 
 fn is_key_of(plan: &Plan, key: &str) -> bool {

@@ -200,9 +200,8 @@ impl<'a> Loader<'a> {
     fn data_file(&mut self, path: &Path, keys: &[String]) -> miette::Result<()> {
         if self.is_new(path) {
             let text = files::read_text(path, self.options.limits.plan_size())?;
-            if let Some(document) = data::parse(path, &text, &self.options.limits)? {
-                self.data = data::merged(&self.data, keys, document, path)?;
-            }
+            let document = data::parse(path, &text, &self.options.limits)?.unwrap_or_else(|| Value::object([]));
+            self.data = data::merged(&self.data, keys, document, path)?;
             self.files.push(PolicyFile { name: name_of(path), text: text.into() });
         }
         Ok(())

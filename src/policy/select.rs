@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use miette::miette;
 
-use super::{Level, Loaded, Metadata, PolicyFile, Rule, Severity, Target, google};
-use crate::rego::{CompileOptions, Definition, DefinitionId, DefinitionKind, Program, Sources};
+use super::{Level, Loaded, Metadata, PolicyFile, Rule, Severity, Target, extensions, google};
+use crate::rego::{CompileOptions, Definition, DefinitionKind, Program, Sources};
 use crate::value::{Str, Value};
 
 /// `-n` and `--rule`. With neither, every package's `deny`, `violation` and `warn` rules run.
@@ -24,6 +24,8 @@ pub struct Policy {
     pub libraries: Vec<google::Library>,
     /// The constant start of each reference to `input` that the rules can reach. The empty path is all of it.
     pub input_paths: BTreeSet<Vec<Str>>,
+    /// The same for the rules that are not bundled.
+    pub own_input_paths: BTreeSet<Vec<Str>>,
     /// Likely mistakes in the policy, for the report's notices.
     pub warnings: Vec<String>,
     /// Whether a builtin that fails is an error, where it would be undefined.
@@ -34,12 +36,14 @@ impl Policy {
     /// Compiles the policy. It is an error if that leaves no rule to run.
     pub fn new(loaded: Loaded, selection: &Selection) -> miette::Result<Self> {
         let Loaded { sources, modules, data, files, libraries } = loaded;
-        let options = CompileOptions { host: &[], query: None };
+        let options = CompileOptions { host: extensions::FUNCTIONS, query: None };
         let program = Program::compile(&sources, &modules, options).map_err(|error| error.diagnose(&sources))?;
         let chosen = choose(&program, selection)?;
         let exceptions = program.definitions().iter().filter(|it| it.name == "exception");
         let exceptions = exceptions.filter(|it| chosen.iter().any(|rule| rule.package == it.package));
         let input_paths = program.input_paths(chosen.iter().copied().chain(exceptions).map(|it| it.id));
+        let own = chosen.iter().filter(|it| it.package.first().is_none_or(|root| root != "builtin"));
+        let own_input_paths = program.input_paths(own.map(|it| it.id));
 
         let sources = Arc::new(sources);
         let mut rules: Vec<_> = chosen.iter().map(|definition| rule_of(definition, &program, &sources)).collect();
@@ -62,16 +66,9 @@ impl Policy {
             files,
             libraries,
             input_paths,
+            own_input_paths,
             warnings: Vec::new(),
             strict_builtin_errors: false,
-        })
-    }
-
-    /// The definitions that the rules are made of.
-    pub fn definitions(&self) -> impl Iterator<Item = DefinitionId> {
-        self.rules.iter().filter_map(|rule| match rule.target {
-            Target::Definition(id) => Some(id),
-            Target::Constraint { .. } => None,
         })
     }
 }

@@ -10,8 +10,8 @@ use super::results::{self, Exceptions};
 use super::subject::{self, Resources};
 use super::{Finding, Notice, Standing, Unknown, Verdict};
 use crate::files::Limits;
-use crate::plan::{Hole, Plan};
-use crate::policy::{Level, Metadata, Policy, Rule, Target};
+use crate::plan::Hole;
+use crate::policy::{Level, Metadata, Policy, Rule, Target, extensions};
 use crate::rego::{self, Evaluator, Program};
 use crate::value::{Causes, Truth, Value};
 
@@ -51,12 +51,14 @@ impl<'a> Evaluation<'a> {
         &mut self,
         rules: &[&Rule],
         (input, data): (Value, Value),
-        plan: Option<&Plan>,
         ran: &mut [Ran],
     ) -> miette::Result<()> {
         let program = &*self.policy.program;
         let diagnose = |error: rego::Error| error.diagnose(program.sources());
-        let mut evaluator = Evaluator::new(program, Some(input), data, self.options());
+        let resources = self.resources;
+        let host = extensions::Host::describing(|id| resources.hole(id));
+        let options = rego::Options { host: Some(&host), ..self.options() };
+        let mut evaluator = Evaluator::new(program, Some(input), data, options);
         let mut exceptions = HashMap::default();
         for rule in rules {
             let Target::Definition(id) = rule.target else { continue };

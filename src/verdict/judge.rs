@@ -74,10 +74,10 @@ pub fn judge_input(
     let data = options.data.as_ref().unwrap_or(&policy.data);
     let (mut ran, mut unset_ran) = (nothing_yet(policy), nothing_yet(policy));
     let all_rules: Vec<_> = policy.rules.iter().map(|rule| &**rule).collect();
-    evaluation.definitions(&all_rules, (input, data.clone()), None, &mut ran)?;
+    evaluation.definitions(&all_rules, (input, data.clone()), &mut ran)?;
     let prints = std::mem::take(&mut evaluation.prints);
     if let Some(input) = if_unset {
-        evaluation.definitions(&open_rules(policy, &ran), (input, data.clone()), None, &mut unset_ran)?;
+        evaluation.definitions(&open_rules(policy, &ran), (input, data.clone()), &mut unset_ran)?;
     }
     let inferred = ran.iter().map(|_| Inferred::default()).collect();
     Ok(Judgement { prints, ..conclude(&evaluation, ran, inferred, &unset_ran) })
@@ -107,7 +107,7 @@ impl Judge<'_, '_> {
                 Notice::new("missing_input", format!("the policy reads input.{key}, which is not there; see {flags}"))
             }));
             let data = options.data.as_ref().unwrap_or(&policy.data).clone();
-            evaluation.definitions(rules, (input.value, data), Some(plan), &mut ran)?;
+            evaluation.definitions(rules, (input.value, data), &mut ran)?;
         }
         evaluation.constraints(rules, plan, &options.placement, &mut ran)?;
         Ok(Pass { ran, notices: evaluation.notices, prints: evaluation.prints })

@@ -3,7 +3,7 @@
 use miette::miette;
 
 use crate::files::Limits;
-use crate::plan::{Hole, Origin, Plan};
+use crate::plan::{Hole, Origin, Path, Plan, Step};
 use crate::value::{SENSITIVE, Value, json};
 
 const FORM: &str = "write ADDRESS.PATH=JSON, such as 'aws_ebs_volume.a.encrypted=true' or 'aws_s3_bucket.a.acl=\"private\"', \
@@ -36,7 +36,9 @@ impl WhatIf {
         let change = &plan.changes()[index];
         let old = path.get(&change.after);
         // A misspelt attribute would change nothing, and the report would seem to answer the question.
-        if old.is_none() && path.0.len() == 1 && change.after.as_object().is_some() {
+        let is_attribute = matches!(path.0[..], [Step::Key(_)] | [.., Step::Index(_), Step::Key(_)]);
+        let block = Path(path.0[..path.0.len().saturating_sub(1)].to_vec());
+        if old.is_none() && is_attribute && block.get(&change.after).and_then(Value::as_object).is_some() {
             return Err(refused(format!("{} has no attribute {path}", change.address)));
         }
         let is_secret = old.is_some_and(Value::has_secrets);

@@ -73,6 +73,7 @@ fn a_mistake_in_the_file_is_named() {
             &["planverdict.toml:1", "unknown key `fail_on`", "did you mean `fail-on`?"][..],
         ),
         ("[[waivers]]".into(), &["did you mean `waiver`?"]),
+        ("[waiver]".into(), &["two brackets"]),
         ("config = \"other.toml\"".into(), &["unknown key `config`"]),
         ("\nfail-on = \"always\"".into(), &["planverdict.toml:2", "always", "indeterminate"]),
         ("policy = 1".into(), &["a list of strings"]),

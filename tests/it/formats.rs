@@ -236,6 +236,7 @@ fn the_json_report_follows_its_published_schema() {
 #[ignore = "needs SARIF_SCHEMA, the path of OASIS's sarif-schema-2.1.0.json"]
 fn sarif_follows_its_schema() {
     let path = std::env::var("SARIF_SCHEMA").expect("SARIF_SCHEMA is not set");
-    let schema = serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+    // The schema's pattern for a language has a stray bracket, which a strict reader of patterns refuses.
+    let schema = serde_json::from_str(&fs::read_to_string(path).unwrap().replace("{2}]?$", "{2}$")).unwrap();
     reports("sarif").iter().for_each(|log| assert_valid(&schema, log));
 }

@@ -117,6 +117,11 @@ impl File<'_> {
             let mut quoted = error.message().split('`').skip(1).step_by(2);
             match quoted.next().filter(|_| error.message().starts_with("unknown field")) {
                 Some(key) => self.unknown_key(key, error.span(), &quoted.collect::<Vec<_>>()),
+                None if error.message().ends_with("map, expected a sequence") => self.error(
+                    error.span(),
+                    "expected a list of tables",
+                    Some("write the name in two brackets, as in [[waiver]]".into()),
+                ),
                 None => self.error(error.span(), &error.message().replace("missing field", "missing key"), None),
             }
         })

@@ -76,12 +76,13 @@ fn a_rule_with_another_name_runs_when_it_is_named() {
 
 #[test]
 fn data_goes_under_its_folders() {
-    let sandbox = project(&volumes(), r#"deny contains sprintf("%v", [[data.top, data.a.b.x, data.a.b.z]])"#);
+    let sandbox = project(&volumes(), r#"deny contains sprintf("%v", [[data.top, data.a.b.x, data.a.b.z, data.c]])"#);
     sandbox
         .write("data/t.yaml", "top: 1")
         .write("data/a/b/one.json", r#"{"x": 2}"#)
         .write("data/a/two.yml", "b: {z: 3}");
-    assert_eq!(findings(&check_json(&sandbox, &["-d", "data"])), ["fail!: [1, 2, 3]"]);
+    sandbox.write("data/c/empty.yaml", "");
+    assert_eq!(findings(&check_json(&sandbox, &["-d", "data"])), ["fail!: [1, 2, 3, {}]"]);
     sandbox.write("clash.yaml", "a: {b: {x: 4}}").write("list.json", "[]").write("cut.json", "{");
     check(&sandbox, &["-d", "data", "-d", "clash.yaml"]).refuses(&["clash.yaml sets data.a.b.x"]);
     check(&sandbox, &["-d", "list.json"]).refuses(&["list.json must hold an object"]);
@@ -134,4 +135,17 @@ fn files_saved_on_windows_give_the_same_report() {
     assert!(clean.contains("café"));
     assert_eq!(report(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes()), clean);
     assert_eq!(report(|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()), clean);
+}
+
+#[test]
+fn bundled_rules_find_the_plan_beside_rules_that_want_it_wrapped() {
+    let sandbox = project(&volumes(), "deny contains input.plan.format_version");
+    let bare = check_json(&sandbox, &["-p", "builtin:all"]).exits(1);
+    assert!(notices(&bare).is_empty());
+    let expected = [vec!["fail!: 1.2".to_owned()], findings(&bare)].concat();
+    let both = ["-p", "policy", "-p", "builtin:all"];
+    check(&sandbox, &both).refuses(&["--input-key plan"]);
+    assert_eq!(findings(&check_json(&sandbox, &[&both[..], &["--input-key", "plan"]].concat())), expected);
+    sandbox.write("plan.json", format!(r#"{{"plan": {}, "run": {{}}}}"#, volumes()));
+    assert_eq!(findings(&check_json(&sandbox, &both)), expected);
 }
