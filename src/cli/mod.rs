@@ -74,6 +74,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     if args.first().is_some_and(|program| Path::new(program).file_stem().is_some_and(|name| name == "conftest")) {
         args.insert(1, "conftest".into());
     }
+    // Wrapping would split paths and flags, which people copy and search for.
+    let _ = miette::set_hook(Box::new(|_| Box::new(miette::MietteHandlerOpts::new().wrap_lines(false).build())));
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => {

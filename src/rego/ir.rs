@@ -15,6 +15,8 @@ pub struct Branch {
     pub span: Span,
     pub steps: Vec<Step>,
     pub slots: usize,
+    /// The slots that the body itself binds, in order, without those of its closures.
+    pub bound: Vec<Slot>,
     /// The keys of the head after its name.
     pub keys: Vec<Slot>,
     pub value: Slot,
@@ -264,25 +266,39 @@ impl Op {
     }
 
     pub fn binds(&self, slot: Slot) -> bool {
+        let mut is_bound = false;
+        self.each_bound(&mut |bound| is_bound |= bound == slot);
+        is_bound
+    }
+
+    /// Visits the slots that this step binds for the steps after it.
+    pub fn each_bound(&self, visit: &mut dyn FnMut(Slot)) {
         match self {
-            Op::Check(Check::Match(pattern, _)) => pattern.binds(slot),
-            Op::Check(_) => false,
+            Op::Check(Check::Match(pattern, _)) => pattern.each_bound(visit),
+            Op::Check(Check::Collect(_, slot)) => visit(*slot),
+            Op::Check(_) => {}
             Op::Generate(
                 Generator::Iterate(Iteration { key, value, .. }) | Generator::Walk { path: key, value, .. },
-            ) => key.binds(slot) || value.binds(slot),
-            Op::Generate(Generator::Data { keys, .. }) => keys.iter().any(|key| key.binds(slot)),
-            Op::Generate(Generator::With { body, .. }) => body.iter().any(|step| step.op.binds(slot)),
+            ) => {
+                key.each_bound(visit);
+                value.each_bound(visit);
+            }
+            Op::Generate(Generator::Data { keys, value, .. }) => {
+                keys.iter().for_each(|key| key.each_bound(visit));
+                visit(*value);
+            }
+            Op::Generate(Generator::With { body, .. }) => body.iter().for_each(|step| step.op.each_bound(visit)),
         }
     }
 }
 
 impl Pattern {
-    fn binds(&self, slot: Slot) -> bool {
+    pub fn each_bound(&self, visit: &mut dyn FnMut(Slot)) {
         match self {
-            Pattern::Ignore | Pattern::Equal(_) => false,
-            Pattern::Bind(own) => *own == slot,
-            Pattern::Array(items) => items.iter().any(|item| item.binds(slot)),
-            Pattern::Object(entries) => entries.iter().any(|(_, value)| value.binds(slot)),
+            Pattern::Ignore | Pattern::Equal(_) => {}
+            Pattern::Bind(slot) => visit(*slot),
+            Pattern::Array(items) => items.iter().for_each(|item| item.each_bound(visit)),
+            Pattern::Object(entries) => entries.iter().for_each(|(_, value)| value.each_bound(visit)),
         }
     }
 }

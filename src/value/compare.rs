@@ -56,6 +56,9 @@ impl Value {
         if a.is_identical(b) {
             return Truth::Yes;
         }
+        if let Some(orderings) = by_position(a, b) {
+            return (orderings == Orderings::EQUAL).into();
+        }
         for (one, rest) in [(a, b), (b, a)] {
             if let Shape::OneOf(values) = one.shape() {
                 return Truth::whichever(values.iter().map(|value| value.equals(rest)), &a.causes().and(&b.causes()));
@@ -98,6 +101,7 @@ impl Value {
                 in_sequence(pairs, x.len().cmp(&y.len()))
             }
             _ if a.is_identical(b) => Orderings::EQUAL,
+            _ if let Some(orderings) = by_position(a, b) => orderings,
             _ => {
                 let pairs = a.alternatives().iter().flat_map(|x| b.alternatives().iter().map(move |y| (x, y)));
                 let is_split = a.alternatives().len() + b.alternatives().len() > 2;
@@ -118,6 +122,17 @@ fn in_sequence<'a>(pairs: impl Iterator<Item = (&'a Value, &'a Value)>, lengths:
         }
     }
     possible.or(lengths.into())
+}
+
+/// Two indexes into one array are equal only if they name the same member.
+fn by_position(a: &Value, b: &Value) -> Option<Orderings> {
+    let (Shape::Position { array, index: i }, Shape::Position { array: other, index: j }) = (a.shape(), b.shape())
+    else {
+        return None;
+    };
+    let keeps_order = i == j || matches!(array.shape(), Shape::Partial(partial) if partial.is_ordered());
+    let orderings = if keeps_order { i.cmp(j).into() } else { Orderings::LESS.or(Orderings::GREATER) };
+    (array.allocation() == other.allocation()).then_some(orderings)
 }
 
 fn by_facts(a: &Value, b: &Value) -> Orderings {
@@ -152,9 +167,6 @@ fn by_range(a: &Range, b: &Range) -> Orderings {
 /// Whether facts rule out equality, for values that may share a type.
 fn surely_differ(a: &Value, b: &Value) -> bool {
     let shared = a.types() & b.types();
-    if let (Shape::Position { array: x, index: i }, Shape::Position { array: y, index: j }) = (a.shape(), b.shape()) {
-        return i != j && x.allocation() == y.allocation();
-    }
     if shared == Types::NUMBER {
         return !by_range(&a.range(), &b.range()).overlaps(Orderings::EQUAL);
     }

@@ -47,21 +47,24 @@ impl<'a> Lowering<'a> {
     pub fn branch(mut self, branch: &resolved::Branch) -> Result<Branch, Error> {
         let mut lower = || {
             (0..branch.parameters.len()).for_each(|slot| self.bind(slot));
-            for (slot, parameter) in branch.parameters.iter().enumerate() {
-                self.span = parameter.span;
-                match parameter.kind {
-                    TermKind::Variable(own) if own == slot || self.variables[own].name.is_none() => {}
-                    _ => self.unify(parameter, &Term { span: parameter.span, kind: TermKind::Variable(slot) })?,
-                }
-            }
-            self.body(&branch.body)?;
+            let matches = branch.parameters.iter().enumerate().filter_map(|(slot, parameter)| {
+                let (span, argument) = (parameter.span, TermKind::Variable(slot));
+                let is_plain = |own: Slot| own == slot || self.variables[own].name.is_none();
+                let kind = LiteralKind::Unify(parameter.clone(), Term { span, kind: argument });
+                (!matches!(parameter.kind, TermKind::Variable(own) if is_plain(own))).then_some(Literal { span, kind })
+            });
+            let matches: Vec<Literal> = matches.collect();
+            self.in_safe_order(matches.iter().chain(&branch.body).collect(), Self::literal)?;
             let keys = branch.keys.iter().map(|key| self.head(key)).collect::<Lowered<_>>()?;
             Ok((keys, self.head(&branch.value)?))
         };
         let (keys, value) = lower().map_err(|stuck| self.explain(stuck))?;
         let (variables, constant) = (self.named(|_| true), branch.value.constant().cloned());
+        let mut bound = Vec::new();
+        self.steps.iter().for_each(|step| step.op.each_bound(&mut |slot| bound.push(slot)));
         Ok(Branch {
             span: branch.span,
+            bound,
             slots: self.is_bound.len(),
             steps: self.steps,
             keys,
@@ -141,7 +144,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn body(&mut self, body: &[Literal]) -> Lowered<()> {
-        self.in_safe_order(body.iter().collect(), |lowering, literal| lowering.literal(literal))
+        self.in_safe_order(body.iter().collect(), Self::literal)
     }
 
     pub(super) fn in_safe_order<T: Copy>(
@@ -221,7 +224,9 @@ impl<'a> Lowering<'a> {
         self.span = literal.span;
         match &literal.kind {
             LiteralKind::Test(term) => return self.test(term),
-            LiteralKind::Unify(left, right) => return self.unify(left, right),
+            LiteralKind::Unify(left, right) | LiteralKind::Returns { result: left, call: right } => {
+                return self.unify(left, right);
+            }
             LiteralKind::Not(inner) => return self.negation(inner),
             LiteralKind::NotBody(closure) => {
                 let (body, ()) = self.enclosed(closure, |lowering| lowering.body(&closure.body))?;
@@ -274,7 +279,7 @@ impl<'a> Lowering<'a> {
 
     fn test(&mut self, term: &Term) -> Lowered<()> {
         let check = match self.comparison(term) {
-            Some((comparison, left, right)) => Check::Compare(comparison, self.value(left)?, self.value(right)?),
+            Some((comparison, left, right)) => self.compare(comparison, left, right)?,
             None => Check::Test(self.value(term)?),
         };
         self.check(check);
@@ -294,13 +299,10 @@ impl<'a> Lowering<'a> {
             LiteralKind::Unify(left, right) => {
                 LiteralKind::Unify(self.operand(left, true)?, self.operand(right, true)?)
             }
-            LiteralKind::Test(term @ Term { kind: TermKind::Call(callee, operands), span }) => {
-                let is_equality = matches!(self.comparison(term), Some((Comparison::Equal, ..)));
-                let operands =
-                    operands.iter().map(|operand| self.operand(operand, is_equality)).collect::<Lowered<_>>()?;
-                LiteralKind::Test(Term { span: *span, kind: TermKind::Call(*callee, operands) })
+            LiteralKind::Returns { call, result } => {
+                LiteralKind::Returns { call: self.negated_call(call)?, result: self.operand(result, false)? }
             }
-            LiteralKind::Test(term) => LiteralKind::Test(self.operand(term, true)?),
+            LiteralKind::Test(term) => LiteralKind::Test(self.negated_call(term)?),
             other => other.clone(),
         };
         let (mark, span) = (self.trail.len(), self.span);
@@ -310,6 +312,19 @@ impl<'a> Lowering<'a> {
         }
         self.check(Check::Not(body));
         Ok(())
+    }
+
+    fn negated_call(&mut self, term: &Term) -> Lowered<Term> {
+        let is_equality = matches!(self.comparison(term), Some((Comparison::Equal, ..)));
+        let kind = match &term.kind {
+            TermKind::Call(callee, operands) => TermKind::Call(
+                *callee,
+                operands.iter().map(|own| self.operand(own, is_equality)).collect::<Lowered<_>>()?,
+            ),
+            TermKind::Walk(root) => TermKind::Walk(Box::new(self.operand(root, false)?)),
+            _ => return self.operand(term, true),
+        };
+        Ok(Term { span: term.span, kind })
     }
 
     /// Evaluates now what OPA evaluates before a negation, and gives the term that is left.

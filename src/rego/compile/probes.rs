@@ -37,7 +37,7 @@ fn attach_in(steps: &mut [Step], program: &Program, quiet: &Quiet, columns: &mut
             }
             Op::Generate(Generator::Iterate(iteration)) if let Pattern::Bind(member) = iteration.value => {
                 let mut frame = Frame { is_outermost: true, ..Frame::default() };
-                frame.forget(&iteration.key);
+                iteration.key.each_bound(&mut |slot| frame.forget(slot));
                 frame
                     .meanings
                     .insert(member, Some(Expr { span: iteration.collection.span, kind: ExprKind::Slot(MEMBER) }));
@@ -93,13 +93,8 @@ struct Frame {
 }
 
 impl Frame {
-    fn forget(&mut self, pattern: &Pattern) {
-        match pattern {
-            Pattern::Bind(slot) => drop(self.meanings.insert(*slot, None)),
-            Pattern::Array(items) => items.iter().for_each(|item| self.forget(item)),
-            Pattern::Object(entries) => entries.iter().for_each(|(_, value)| self.forget(value)),
-            Pattern::Ignore | Pattern::Equal(_) => {}
-        }
+    fn forget(&mut self, slot: Slot) {
+        self.meanings.insert(slot, None);
     }
 }
 
@@ -125,16 +120,7 @@ impl Search<'_> {
                     let meaning = self.meaning(value, frame);
                     frame.meanings.insert(*slot, meaning);
                 }
-                Op::Check(Check::Match(pattern, _)) => frame.forget(pattern),
-                Op::Check(Check::Collect(_, slot)) => frame.forget(&Pattern::Bind(*slot)),
-                Op::Check(_) => {}
-                Op::Generate(Generator::Iterate(inner)) => {
-                    [&inner.key, &inner.value].into_iter().for_each(|own| frame.forget(own))
-                }
-                Op::Generate(Generator::Walk { path, value, .. }) => {
-                    [path, value].into_iter().for_each(|own| frame.forget(own))
-                }
-                Op::Generate(Generator::Data { .. } | Generator::With { .. }) => return false,
+                other => other.each_bound(&mut |slot| frame.forget(slot)),
             }
         }
         true

@@ -175,7 +175,10 @@ impl<'a> Resolver<'a> {
             }
             if let Some((result, inputs)) = arguments.split_last().filter(|(_, inputs)| Some(inputs.len()) == arity) {
                 let call = self.call(name, inputs, term.span)?;
-                return Ok(LiteralKind::Unify(self.term(result)?, Term { span: term.span, kind: call }));
+                return Ok(LiteralKind::Returns {
+                    call: Term { span: term.span, kind: call },
+                    result: self.term(result)?,
+                });
             }
         }
         Ok(LiteralKind::Test(self.term(term)?))

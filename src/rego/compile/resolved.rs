@@ -39,6 +39,11 @@ pub struct Literal {
 pub enum LiteralKind {
     Test(Term),
     Unify(Term, Term),
+    /// `f(a, result)`, which differs from `result = f(a)` only under `not`.
+    Returns {
+        call: Term,
+        result: Term,
+    },
     Not(Box<Literal>),
     NotBody(Closure),
     SomeIn {

@@ -12,8 +12,17 @@ use crate::rego::program::{NodeKind, Tree};
 pub type Deferred<'t> = Vec<(Slot, &'t Term)>;
 
 impl Lowering<'_> {
-    pub(super) fn values(&mut self, terms: &[Term]) -> Lowered<Vec<Expr>> {
-        terms.iter().map(|term| self.value(term)).collect()
+    /// A later term may bind what an earlier one reads, as in `f(i, list[i])`.
+    pub(super) fn values<'t>(&mut self, terms: impl IntoIterator<Item = &'t Term>) -> Lowered<Vec<Expr>> {
+        let terms: Vec<(usize, &Term)> = terms.into_iter().enumerate().collect();
+        let mut values = vec![None; terms.len()];
+        self.in_safe_order(terms, |lowering, (at, term)| lowering.value(term).map(|value| values[at] = Some(value)))?;
+        Ok(values.into_iter().flatten().collect())
+    }
+
+    pub(super) fn compare(&mut self, comparison: Comparison, left: &Term, right: &Term) -> Lowered<Check> {
+        let mut both = self.values([left, right])?;
+        Ok(Check::Compare(comparison, both.remove(0), both.remove(0)))
     }
 
     /// Emits a step for each iteration in the term, and gives the expression that is left.
@@ -179,7 +188,7 @@ impl Lowering<'_> {
     pub(super) fn unify(&mut self, left: &Term, right: &Term) -> Lowered<()> {
         match (self.unbound_in(left), self.unbound_in(right)) {
             (None, None) => {
-                let check = Check::Compare(Comparison::Equal, self.value(left)?, self.value(right)?);
+                let check = self.compare(Comparison::Equal, left, right)?;
                 self.check(check);
                 Ok(())
             }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Evaluator, Result};
 use crate::rego::ir::{Expr, ExprKind, Operation};
 use crate::rego::{Error, ErrorKind};
-use crate::value::{Causes, Collector, TextBuilder, Value};
+use crate::value::{Causes, Collector, Found, TextBuilder, Types, Unknown, Value};
 
 impl<'a> Evaluator<'a> {
     #[inline]
@@ -99,7 +99,12 @@ impl<'a> Evaluator<'a> {
             };
             let (Some(container), Some((key, rest))) = (&next, keys.split_first()) else { return Ok(next) };
             let Some(key) = self.evaluate(key, frame)? else { return Ok(None) };
-            let Some(value) = self.doubts.assume_defined(container.lookup(&key)) else { return Ok(None) };
+            let found = if matches!(root.kind, ExprKind::BaseData) {
+                lookup_stored(container, &key)
+            } else {
+                container.lookup(&key)
+            };
+            let Some(value) = self.doubts.assume_defined(found) else { return Ok(None) };
             (current, keys) = (Cow::Owned(value), rest);
         }
     }
@@ -133,6 +138,17 @@ impl<'a> Evaluator<'a> {
         }
         self.budget.charge(bytes)?;
         Ok(text.finish())
+    }
+}
+
+/// OPA reads base data by a path of strings, so there a number also finds the key that spells it.
+fn lookup_stored(container: &Value, key: &Value) -> Option<Found> {
+    let spelled = |number: &Value| Some(Value::from(number.as_number()?.to_string()).secret_if(key.is_secret()));
+    match key.as_unknown() {
+        _ if container.as_object().is_none() || !key.types().overlaps(Types::NUMBER) => container.lookup(key),
+        Some(unknown) => container
+            .lookup(&Value::from(Unknown::new(Types::ANY, unknown.causes().clone())).secret_if(key.is_secret())),
+        None => container.lookup(key).or_else(|| container.lookup(&spelled(key)?)),
     }
 }
 

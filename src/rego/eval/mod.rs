@@ -60,7 +60,7 @@ pub struct Solution<'a> {
     pub value: &'a Value,
     /// `None` if it holds in every completion.
     pub doubt: Option<Causes>,
-    /// What the body had bound, named or not, roughly in the order of the source.
+    /// What the body itself had bound, named or not, in order.
     pub bound: &'a [Value],
 }
 
@@ -137,12 +137,13 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         self.each_solution(definition, &[], reached, false, &mut |solved| {
-            let keys: Vec<Value> = solved.branch.keys.iter().map(|slot| solved.frame[*slot].clone()).collect();
+            let read = |slots: &[usize]| slots.iter().map(|slot| solved.frame[*slot].clone()).collect::<Vec<Value>>();
+            let (keys, bound) = (read(&solved.branch.keys), read(&solved.branch.bound));
             each(Solution {
                 keys: &keys,
                 value: solved.value(),
                 doubt: solved.presence.doubt().cloned(),
-                bound: solved.frame,
+                bound: &bound,
             });
             Ok(rules::Want::More)
         })

@@ -179,6 +179,7 @@ fn indexes_after_a_possible_member_are_unknown() {
     assert_truths(&[
         (&format!("{list}; list[i] == 3; list[i] > 2"), "yes"),
         (&format!("{list}; list[i] == 3; i == 2"), "maybe"),
+        (&format!("{list}; list[i] == 3; list[j] == 3; i != j"), "no"),
     ]);
 }
 
