@@ -34,7 +34,10 @@ impl Value {
 impl Ord for Value {
     fn cmp(&self, other: &Value) -> Ordering {
         match (self.unmarked(), other.unmarked()) {
-            (Value::String(a), Value::String(b)) => a.as_str().cmp(b.as_str()),
+            // Most keys differ in their first byte, which saves a call.
+            (Value::String(a), Value::String(b)) => {
+                a.bytes().next().cmp(&b.bytes().next()).then_with(|| a.as_str().cmp(b))
+            }
             (Value::Number(a), Value::Number(b)) => a.cmp(b),
             (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
             (Value::Array(a), Value::Array(b)) if !Arc::ptr_eq(a, b) => {
