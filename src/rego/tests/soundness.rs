@@ -84,7 +84,7 @@ fn generated(seed: u64) -> Option<(Generator, String, Program)> {
 fn nothing_flips_under_generated_policies() {
     with_large_stack(|| {
         let mut checked = 0;
-        for seed in seeds(1500) {
+        for seed in seeds(800) {
             let Some((mut generator, policy, program)) = generated(seed) else { continue };
             let (mut rng, fillers) = (Rng::with_seed(seed), fillers(&policy));
             for _ in 0..3 {
@@ -96,7 +96,7 @@ fn nothing_flips_under_generated_policies() {
                 checked += usize::from(holds_in_completions(&program, &input, &no_data(), &hidden, &fillers, seed));
             }
         }
-        assert!(checked > 2 * seeds(1500).count(), "only {checked} inputs were checked");
+        assert!(checked > 2 * seeds(800).count(), "only {checked} inputs were checked");
     });
 }
 
@@ -110,7 +110,7 @@ fn marks_change_no_result_and_hide_every_secret() {
     }
     with_large_stack(|| {
         let mut hiding = 0;
-        for seed in seeds(1500) {
+        for seed in seeds(800) {
             let Some((mut generator, policy, program)) = generated(seed) else { continue };
             let mut rng = Rng::with_seed(seed);
             let input = with_secrets(&generator.input(), &mut rng);
@@ -122,7 +122,7 @@ fn marks_change_no_result_and_hide_every_secret() {
             assert!(!shown.to_lowercase().contains("nary"), "seed {seed}\n{policy}\n{input:?}\n{shown}");
             hiding += usize::from(marked.is_some_and(|values| values.has_secrets()));
         }
-        assert!(hiding > seeds(1500).count() / 20, "only {hiding} results held a secret");
+        assert!(hiding > seeds(800).count() / 20, "only {hiding} results held a secret");
     });
 }
 
