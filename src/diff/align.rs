@@ -93,9 +93,14 @@ fn pair_by_likeness(old: &[Value], removed: Range<usize>, new: &[Value], added: 
 fn likeness(old: &Value, new: &Value) -> Option<usize> {
     let (Some(old), Some(new)) = (old.as_object(), new.as_object()) else { return Some(1) };
     let known = || new.entries().iter().filter(|(_, part)| part.as_unknown().is_none());
-    let same = known().filter(|(key, part)| old.get(key) == Some(part)).count();
+    let credit = |(key, part): &(Value, Value)| match old.get(key) {
+        Some(other) if other == part => 100,
+        // Parts of them may well be the same.
+        Some(other) if other.depth() > 0 && part.depth() > 0 => 60,
+        _ => 0,
+    };
     let all = known().count() + old.keys().filter(|key| new.get(key).is_none()).count();
-    let percent = (100 * same).checked_div(all).unwrap_or(100);
+    let percent = known().map(credit).sum::<usize>().checked_div(all).unwrap_or(100);
     (percent >= 30 || all == 1).then_some(percent.max(1))
 }
 

@@ -7,6 +7,9 @@ use crate::plan::applied::{is_blank, is_wholly_secret, marked_like};
 use crate::plan::{Path, Secrets, Step};
 use crate::value::{Object, Value};
 
+/// In bytes, roughly; more does not fit a line.
+const LARGE_BLOCK: usize = 100;
+
 /// Says what the plan did not know of the new value at a path.
 pub type Unknowns<'a> = &'a dyn Fn(&Path) -> Vec<Pending>;
 
@@ -18,6 +21,7 @@ pub struct Comparison<'a> {
     unknowns: Option<Unknowns<'a>>,
     /// In a document `null` and `[]` are what its author wrote, not a provider's noise.
     in_document: bool,
+    is_creation: bool,
     path: Path,
     edits: Vec<Edit>,
     hidden: Hidden,
@@ -26,7 +30,17 @@ pub struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     pub fn new(secrets: &'a Secrets, full: bool) -> Self {
         let (path, edits, hidden) = (Path(Vec::new()), Vec::new(), Hidden::default());
-        Self { secrets, full, forcing: &[], unknowns: None, in_document: false, path, edits, hidden }
+        Self {
+            secrets,
+            full,
+            forcing: &[],
+            unknowns: None,
+            in_document: false,
+            is_creation: false,
+            path,
+            edits,
+            hidden,
+        }
     }
 
     pub fn forcing(self, forcing: &'a [Path]) -> Self {
@@ -39,6 +53,7 @@ impl<'a> Comparison<'a> {
 
     /// Compares the attributes of a resource, which is `null` on a side where it does not exist.
     pub fn resource(mut self, before: &Value, after: &Value) -> Self {
+        self.is_creation = before.is_null();
         let none = Value::object([]);
         let [old, new] = [before, after].map(|side| if side.is_null() { &none } else { side });
         match (old, new) {
@@ -146,7 +161,9 @@ impl<'a> Comparison<'a> {
         let mut inner = Comparison { in_document: true, ..Comparison::new(self.secrets, self.full) };
         inner.values(&old.value, &new.value);
         self.hidden += inner.hidden;
-        self.push(Edit { syntax: Some(new.syntax), edits: inner.edits, ..Edit::default() });
+        if !inner.edits.is_empty() {
+            self.push(Edit { syntax: Some(new.syntax), edits: inner.edits, ..Edit::default() });
+        }
     }
 
     fn changed(&mut self, before: &Value, after: &Value) {
@@ -156,16 +173,19 @@ impl<'a> Comparison<'a> {
         self.push(Edit { before, after, ..Edit::default() });
     }
 
-    /// Each unknown in a new attribute gets a line of its own, to say where it comes from.
+    /// Each unknown gets a line of its own, to say where it comes from, and so do the attributes of a new object's
+    /// large blocks.
     fn added(&mut self, value: &Value) {
+        let is_large = self.is_creation && value.weight() > LARGE_BLOCK;
+        let is_block = |item: &Value| item.as_object().is_some_and(|block| !block.values().all(is_blank));
         match value {
             Value::Object(new)
-                if value.has_holes()
+                if (value.has_holes() || (is_large && self.is_in_list() && is_block(value)))
                     && let Some(none) = Value::object([]).as_object() =>
             {
                 self.objects(none, new, self.is_in_list());
             }
-            Value::Array(new) if value.has_holes() => {
+            Value::Array(new) if value.has_holes() || (is_large && new.items().iter().all(is_block)) => {
                 for (index, item) in new.items().iter().enumerate() {
                     self.path.0.push(Step::Index(index));
                     self.added(item);

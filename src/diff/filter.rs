@@ -1,7 +1,7 @@
 //! Choosing objects by address.
 
 use super::addresses::without_keys;
-use super::{Change, Edit, Entry};
+use super::{Change, Entry};
 use crate::verdict::Pattern;
 
 /// Every address is wanted if there is no pattern. A pattern also takes every instance of what it names, and all that
@@ -22,8 +22,6 @@ impl Change {
         for entries in [&mut self.resources, &mut self.drift, &mut self.deferred] {
             self.filtered_out += entries.extract_if(.., |entry| !is_kept(entry)).count();
         }
-        let is_kept = |edit: &Edit| !no_outputs && is_wanted(patterns, &format!("output.{}", edit.path));
-        self.outputs.retain(is_kept);
-        self.outputs_differing_from_plan.retain(is_kept);
+        self.outputs.retain(|output| !no_outputs && is_wanted(patterns, &format!("output.{}", output.name)));
     }
 }

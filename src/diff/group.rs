@@ -25,7 +25,10 @@ pub fn grouped<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Group<'a
         (without_keys(&entry.address), heading(entry), paths)
     });
     let alike = gathered(families.into_iter().map(Group::of).enumerate(), |(order, group)| {
-        let first = group.members.first().filter(|first| first.action == Kind::Update && group.variants.is_empty());
+        let first = group
+            .members
+            .first()
+            .filter(|first| first.action == Kind::Update && !first.edits.is_empty() && group.variants.is_empty());
         first.map(|first| (heading(first), &first.edits)).ok_or(*order)
     });
     let merge = |mut all: Group<'a>, group: Group<'a>| {

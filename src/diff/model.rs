@@ -31,9 +31,7 @@ pub struct Change {
     pub resources: Vec<Entry>,
     pub drift: Vec<Entry>,
     pub deferred: Vec<Entry>,
-    pub outputs: Vec<Edit>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub outputs_differing_from_plan: Vec<Edit>,
+    pub outputs: Vec<Output>,
     /// Those that are about no resource above.
     pub findings: Vec<Ruling>,
     /// The outcome of the gate in words, if a policy was run.
@@ -123,6 +121,15 @@ pub struct Entry {
     pub differs_from_plan: Vec<Edit>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Ruling>,
+}
+
+/// The paths of its edits start with its name.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Output {
+    pub name: String,
+    pub edits: Vec<Edit>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differs_from_plan: Vec<Edit>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

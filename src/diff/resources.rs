@@ -9,9 +9,9 @@ use super::compare::Comparison;
 use super::filter::is_wanted;
 use super::model::FORMAT_VERSION;
 use super::unknowns::Provenance;
-use super::{Change, Counts, Datum, Edit, Entry, Hidden, Kind, Operation, Tool, bundle};
+use super::{Change, Counts, Datum, Edit, Entry, Hidden, Kind, Operation, Output, Tool, bundle};
 use crate::infer::Inference;
-use crate::plan::applied::{Applied, IDENTIFYING, Progress, Settled, Values, with_both_sides_hidden};
+use crate::plan::applied::{Applied, IDENTIFYING, Progress, Settled, Values, is_blank, with_both_sides_hidden};
 use crate::plan::{Action, Notice, OutputChange, Path, Plan, Producer, ResourceChange, Secrets};
 use crate::value::Value;
 use crate::verdict::Pattern;
@@ -78,14 +78,19 @@ impl Builder<'_> {
             changes.iter().filter_map(|change| builder.entry(change, None, Vec::new())).collect()
         };
         let (mut drift, deferred) = (plainly(plan.drift()), plainly(plan.deferred()));
-        drift.retain(|entry| entry.action != Kind::Unchanged);
+        // A refresh finds noise in nearly every object of an old provider.
+        drift.retain(|entry| !matches!(entry.action, Kind::Unchanged | Kind::Update) || !entry.edits.is_empty());
 
-        let (mut outputs, mut outputs_differing_from_plan) = (Vec::new(), Vec::new());
+        let mut outputs = Vec::new();
         for (index, output) in plan.outputs().iter().enumerate() {
             if !options.no_outputs && builder.is_wanted(&format!("output.{}", output.name)) {
                 let values = applied.and_then(|applied| applied.outputs.get(index)?.as_ref());
-                outputs.extend(builder.output(output, values));
-                outputs_differing_from_plan.extend(builder.output_departures(output, values));
+                let edits = builder.output(output, values);
+                outputs.extend((!edits.is_empty()).then(|| Output {
+                    name: output.name.to_string(),
+                    edits,
+                    differs_from_plan: builder.output_departures(output, values),
+                }));
             }
         }
         let mut change = Change {
@@ -101,7 +106,7 @@ impl Builder<'_> {
             drift,
             deferred,
             outputs,
-            outputs_differing_from_plan,
+
             findings: findings.rest(|address| builder.is_wanted(address)),
             verdicts: None,
             notices: Vec::new(),
@@ -109,7 +114,7 @@ impl Builder<'_> {
         let note = |notice: Notice| Note { kind: notice.code().into(), message: notice.to_string() };
         let of_source = options.inference.iter().flat_map(|inference| &inference.notices);
         let of_source = of_source.map(|text| Note { kind: "source".into(), message: secrets.scrub(text).into_owned() });
-        change.add_notices(plan.notices().into_iter().map(note).chain(of_source));
+        change.add_notices(plan.notices().into_iter().map(note).chain(invocations(plan)).chain(of_source));
         change
     }
 
@@ -157,7 +162,7 @@ impl Builder<'_> {
         let mut differs_from_plan = Vec::new();
         if let Some(values) = values {
             let (edits, unseen) =
-                Comparison::new(self.secrets, full).resource(&values.filled, &values.applied).finish();
+                Comparison::new(self.secrets, full).resource(&without_filled_in(values), &values.applied).finish();
             differs_from_plan.extend(edits.into_iter().filter_map(changes_only));
             // For any other action they were counted on the way from `before`.
             if action == Kind::Unchanged {
@@ -222,6 +227,25 @@ impl Builder<'_> {
         let [filled, applied] = [filled, applied].map(|value| Value::record([(&*output.name, value.clone())]));
         Comparison::new(self.secrets, false).resource(&filled, &applied).finish().0
     }
+}
+
+/// The planned values, less the empty attributes that the provider filled in, each of which is then one new value.
+fn without_filled_in(Values { filled, applied }: &Values) -> Value {
+    let Value::Object(planned) = filled else { return filled.clone() };
+    let is_filled_in = |key: &Value| applied.as_object().and_then(|it| it.get(key)).is_some_and(|it| !is_blank(it));
+    Value::object(planned.entries().iter().filter(|(key, value)| !(is_blank(value) && is_filled_in(key))).cloned())
+}
+
+/// Terraform's actions change nothing in the state, and may change anything outside it.
+fn invocations(plan: &Plan) -> Vec<Note> {
+    let invocations = plan.section("action_invocations").unwrap_or_default();
+    let addresses = invocations.as_array().unwrap_or_default().iter().filter_map(|it| it.field("address"));
+    addresses
+        .map(|it| Note {
+            kind: "action".into(),
+            message: format!("the plan invokes {}", plan.secrets().scrub(&it.shown())),
+        })
+        .collect()
 }
 
 fn changes_only(mut edit: Edit) -> Option<Edit> {

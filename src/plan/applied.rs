@@ -19,7 +19,7 @@ use super::{Action, Document, Path, Plan, Producer, Secrets};
 use crate::value::Value;
 
 /// JSON or YAML in a string is only text if it nests deeper than this.
-const MAX_DOCUMENT_DEPTH: usize = 64;
+pub const MAX_DOCUMENT_DEPTH: usize = 64;
 
 #[derive(Debug, Error, Diagnostic)]
 pub enum AppliedError {
@@ -144,7 +144,7 @@ impl Applied {
 /// The plan, where whatever is sensitive before a change, after it or in the state is sensitive in all three.
 fn sharing_secrets(plan: &Plan, state: &State) -> Plan {
     let mut shared = with_both_sides_hidden(plan);
-    let mut secrets: Secrets = shared.secrets().clone();
+    let mut secrets = state.known_secrets.clone().unwrap_or_default();
     state.values().for_each(|value| secrets.add(value));
     for (index, change) in shared.clone().changes().iter().enumerate() {
         let Some(object) = state.object_after(change) else { continue };

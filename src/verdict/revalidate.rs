@@ -26,7 +26,7 @@ impl Revalidation<'_> {
     /// The judgement after apply, with whatever was not a pass on either side.
     pub fn settle(&self, before: &Judgement) -> miette::Result<Judgement> {
         let after = (self.judge)(&self.applied.plan)?;
-        let mut findings = pairing::paired(&before.findings, &after.findings);
+        let mut findings = pairing::paired(before, &after);
         reasons::explain_flips(self, &mut findings)?;
         for finding in &mut findings {
             self.fill_in_values(finding);

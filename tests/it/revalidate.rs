@@ -45,7 +45,7 @@ fn every_row_of_the_corpus_gets_its_verdict_after_apply() {
                 assert_eq!(verdict(&replan, &row, "verdict"), row["before"], "{row}");
             }
             if verdict(&state, &row, "verdict") != verdict(&replan, &row, "verdict") {
-                differing.push(row["address"].as_str().unwrap().to_owned());
+                differing.push(row["address"].as_str().unwrap().split('[').next().unwrap().to_owned());
             }
         }
     }
@@ -142,6 +142,7 @@ fn planned_values_and_outputs_are_replaced_too() {
     let sandbox = Sandbox::new();
     let (plan, state) = (testdata("shapes/create.json"), testdata("shapes/raw.tfstate"));
     let report = sandbox.write("policy/p.rego", rules).run(&["revalidate", &plan, &state]).exits(1).stdout;
+    assert!(report.starts_with("Failed on the plan too (2)"), "{report}");
     assert!(report.contains("× hello") && report.contains("× 52aa1616-31f2-e4fe-cd7e-3dfc22e27669"), "{report}");
 }
 

@@ -151,7 +151,9 @@ fn markdown_fits_a_comment_and_keeps_what_is_destroyed() {
     let created = (0..3000).map(|n| change(&format!("t.r{n}"), "create", Value::Null, json!({"text": "é".repeat(80)})));
     let changes: Vec<Value> = created.chain([change("t.last", "delete", json!({"id": "x"}), Value::Null)]).collect();
     let sandbox = Sandbox::new();
-    sandbox.write("plan.json", plan(&changes)).write("policy/p.rego", "package main\ndeny contains \"no\" if input.x");
+    sandbox
+        .write("plan.json", plan(&changes))
+        .write("policy/p.rego", "package main\ndeny contains \"no\" if input.resource_changes == []");
     for command in ["show", "check"] {
         let page = sandbox.run(&[command, "plan.json", "-o", "markdown"]).exits(0).stdout;
         assert!(page.len() <= 65_536 && page.len() > 60_000, "{}", page.len());

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{AppliedError, raw};
-use crate::plan::{Document, Plan, Producer, ResourceChange, mark_sensitive};
+use crate::plan::{Document, Plan, Producer, ResourceChange, Secrets, mark_sensitive};
 use crate::value::{Str, Value};
 
 #[derive(Debug)]
@@ -15,7 +15,7 @@ pub struct Object {
     pub is_tainted: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct State {
     pub(super) live: HashMap<Str, Object>,
     /// What a replacement has left to destroy, by address, each with its key.
@@ -23,6 +23,8 @@ pub struct State {
     pub(super) outputs: HashMap<Str, Value>,
     /// Which deployment this is the state of, where plans of its kind say so too.
     pub(super) lineage: Option<Value>,
+    /// Those of a later plan, which knows of sensitive variables too.
+    pub(super) known_secrets: Option<Secrets>,
 }
 
 impl State {
@@ -34,7 +36,7 @@ impl State {
             (Producer::Terraform, Document::State(root)) => Self::of_shown(root),
             (Producer::Terraform, Document::RawState(root)) => raw::read(root, plan),
             (Producer::Terraform, Document::Plan(later)) if later.producer() == Producer::Terraform => {
-                Self::of_shown(&later.section("prior_state").unwrap_or_default())
+                Self::of_later_plan(later)
             }
             (Producer::Databricks, Document::BundleState(root)) => Self::of_bundle(root),
             (Producer::Terraform, _) => {
@@ -43,6 +45,21 @@ impl State {
             (Producer::Databricks, _) => return Err(other_tool("name .databricks/bundle/TARGET/resources.json")),
         };
         state.map_err(|problem| AppliedError::Malformed { name: name.to_owned(), problem })
+    }
+
+    /// A plan's `prior_state` is as if its moves and imports were made already, so those are undone.
+    fn of_later_plan(later: &Plan) -> Result<Self, &'static str> {
+        let mut state = Self::of_shown(&later.section("prior_state").unwrap_or_default())?;
+        let pending = later.changes().iter().filter(|it| it.previous_address.is_some() || it.importing().is_some());
+        let undone: Vec<_> = pending
+            .filter(|change| change.deposed.is_none())
+            .filter_map(|change| {
+                state.live.remove(&change.address).and_then(|object| Some((change.previous_address.clone()?, object)))
+            })
+            .collect();
+        state.live.extend(undone);
+        state.known_secrets = Some(later.secrets().clone());
+        Ok(state)
     }
 
     /// The state that a plan was made from.

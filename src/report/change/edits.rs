@@ -4,9 +4,10 @@ use super::values::{inline, name, transition};
 use super::{Mark, Row};
 use crate::diff::{Datum, Edit, Line, Operation, Pending, Syntax};
 use crate::plan::Origin;
+use crate::plan::applied::is_blank;
 use crate::report::style::DIM;
 use crate::report::wording::listed;
-use crate::value::{HOLE, Value};
+use crate::value::Value;
 
 /// A value that would make its line wider than this is spread over several.
 const WIDTH: usize = 110;
@@ -80,8 +81,8 @@ impl Rows {
                 row.mark = Mark::Surprise;
                 row.alert = "differs from the plan";
                 row.aside = match edit.operation {
-                    Operation::Add => "planned as null".into(),
-                    Operation::Remove => "planned, but not in the state".into(),
+                    Operation::Add => "not planned".into(),
+                    Operation::Remove => "not in the state".into(),
                     _ => "planned -> applied".into(),
                 };
             }
@@ -171,11 +172,11 @@ impl Rows {
         let from = listed(&unknown.from, if self.full { usize::MAX } else { 3 });
         let source = match unknown.origin {
             Origin::Deferred if from.is_empty() => Some("read during apply".into()),
-            Origin::Deferred => Some(format!("from {from}, read during apply")),
+            Origin::Deferred => Some(format!("read during apply, from {from}")),
             Origin::Untraced if !from.is_empty() => Some(format!("perhaps from {from}")),
             _ if !from.is_empty() => Some(format!("from {from}")),
-            Origin::Unset => Some("chosen by the provider".into()),
-            _ => self.is_applied.then(|| format!("was {HOLE}")),
+            Origin::Unset if !self.is_applied => Some("not set, so the provider will choose".into()),
+            _ => self.is_applied.then(|| "was unknown".to_owned()),
         };
         source.into_iter().chain(unknown.inferred.as_ref().map(|inferred| format!("inferred: {inferred}")))
     }
@@ -198,14 +199,18 @@ fn quoted_line(line: &str) -> String {
 /// The origin of an edit that says no more than that the provider will fill the attribute in.
 fn provider_origin(edit: &Edit) -> Option<Origin> {
     let [unknown] = edit.unknowns.as_slice() else { return None };
-    let is_bare = edit.after.as_ref().is_some_and(|after| after.value().as_unknown().is_some());
+    let is_bare = edit.after.as_ref().is_some_and(|after| matches!(after.value(), Value::Unknown(_)));
     let is_plain = is_bare && unknown.from.is_empty() && unknown.inferred.is_none() && !edit.forces_replacement;
     // A value that was set and is now left to the provider is a change to look at.
-    let loses_a_setting = unknown.origin == Origin::Unset && edit.before.is_some();
+    let loses_a_setting = unknown.origin == Origin::Unset
+        && edit.before.as_ref().is_some_and(|before| !is_blank(before.value()) && !is_zero(before));
     (is_plain && !loses_a_setting).then_some(unknown.origin)
 }
 
+fn is_zero(datum: &Datum) -> bool {
+    [Value::from(false), Value::from(0_i64)].contains(datum.value())
+}
+
 fn is_zeroed(edit: &Edit) -> bool {
-    let is_zero = |after: &Datum| [Value::from(false), Value::from(0_i64)].contains(after.value());
     edit.operation == Operation::Add && edit.after.as_ref().is_some_and(is_zero)
 }

@@ -119,10 +119,10 @@ impl Row {
             out.push('\\');
         }
         paint(out, &terminal(&self.text), self.style, in_colour);
+        let mut lead = "  # ";
         for (remark, style) in [(self.alert, FAIL), (self.aside.as_str(), DIM)] {
             if !remark.is_empty() {
-                out.push_str("  ");
-                paint(out, "# ", style, in_colour);
+                paint(out, std::mem::replace(&mut lead, "; "), DIM, in_colour);
                 paint(out, &terminal(remark), style, in_colour);
             }
         }

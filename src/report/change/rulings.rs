@@ -1,6 +1,6 @@
 //! The lines of a finding.
 
-use super::values::inline;
+use super::values::readable;
 use super::{Mark, Row};
 use crate::diff::Datum;
 use crate::report::style::DIM;
@@ -49,7 +49,7 @@ fn awaited(unknown: &Awaited, ruling: &Ruling) -> String {
         Some(value) => {
             text.push_str(" became ");
             let mut shown = String::new();
-            inline(Datum::restored(value).value(), false, &mut shown);
+            readable(Datum::restored(value).value(), false, &mut shown);
             text + &shortened(&shown, MESSAGE_CHARS / 4)
         }
         None => text + " " + &wording::cause(&Unknown { address, path, origin, from, needed_at: None, value: None }),

@@ -3,7 +3,9 @@
 use super::edits::Rows;
 use super::values::inline;
 use super::{Block, Mark, Page, Rank, Row, Section, ruling_rows};
-use crate::diff::{Change, Counts, Entry, Group, Hidden, Kind, Operation, Tool, grouped, in_short};
+use crate::diff::{
+    Change, Counts, Datum, Edit, Entry, Group, Hidden, Kind, Operation, Output, Tool, grouped, in_short,
+};
 use crate::plan::applied::Progress;
 use crate::report::style::{BOLD, DIM, FAIL};
 use crate::report::text::plural;
@@ -43,16 +45,25 @@ impl Page {
                 blocks(change, of_kind(Kind::Forget)),
             ),
             alarming(tense("REPLACE", "REPLACED"), blocks(change, of_kind(Kind::Replace))),
-            alarming(tense("DESTROY", "DESTROYED"), blocks(change, of_kind(Kind::Delete))),
+            alarming(
+                if change.tool == Tool::Databricks {
+                    tense("DELETE", "DELETED")
+                } else {
+                    tense("DESTROY", "DESTROYED")
+                },
+                blocks(change, of_kind(Kind::Delete)),
+            ),
             alarming("NOT APPLIED", blocks(change, change.resources.iter().filter(is_outstanding))),
             Section::new("Deferred to a later plan", aside(blocks(change, &change.deferred))),
-            Section::new("Outputs", outputs(change)),
+            Section::new("Outputs", change.outputs.iter().map(|it| output(change, it)).collect()),
             Section::new(
                 "Other findings",
                 change.findings.iter().map(|ruling| Block::of_ruling(ruling, true)).collect(),
             ),
         ];
-        let is_empty = sections.iter().all(|section| section.blocks.is_empty()) && change.filtered_out == 0;
+        let is_empty = sections.iter().all(|section| section.blocks.is_empty())
+            && change.filtered_out == 0
+            && change.notices.iter().all(|notice| notice.kind != "action");
         let mut notes = Vec::from_iter(is_empty.then(|| Row::new(0, Mark::None, "No changes.")));
         notes.extend(change.notices.iter().map(|notice| Row::new(0, Mark::None, format!("Note: {}", notice.message))));
         notes.extend(left_out(change).map(|text| Row::new(0, Mark::None, text).styled(DIM)));
@@ -85,8 +96,9 @@ fn aside(blocks: Vec<Block>) -> Vec<Block> {
     blocks.into_iter().map(|block| Block { rank: Rank::Aside, ..block }).collect()
 }
 
-fn rows(change: &Change) -> Rows {
-    Rows { rows: Vec::new(), full: change.full, is_applied: change.applied.is_some() }
+fn rows(change: &Change, progress: Option<Progress>) -> Rows {
+    let is_applied = change.applied.is_some() && progress.is_none_or(|progress| progress == Progress::Applied);
+    Rows { rows: Vec::new(), full: change.full, is_applied }
 }
 
 fn moved(entry: &Entry) -> Option<Block> {
@@ -100,22 +112,12 @@ fn imported(entry: &Entry) -> Option<Block> {
     Some(Block::of_line(Row::new(0, Mark::Read, &entry.address).aside(source)))
 }
 
-fn outputs(change: &Change) -> Vec<Block> {
-    let block = |edit| {
-        let mut rows = rows(change);
-        rows.edit(edit, 0);
-        let body = rows.rows.split_off(1);
-        Block { rank: Rank::Aside, count: 1, head: rows.rows, body }
-    };
-    let mut differing = rows(change);
-    differing.departures(&change.outputs_differing_from_plan, 0);
-    let differing = (!differing.rows.is_empty()).then(|| Block {
-        rank: Rank::Change,
-        count: 0,
-        head: differing.rows,
-        body: Vec::new(),
-    });
-    change.outputs.iter().map(block).chain(differing).collect()
+fn output(change: &Change, output: &Output) -> Block {
+    let mut rows = rows(change, None);
+    rows.attributes(&output.edits, false, 0);
+    rows.departures(&output.differs_from_plan, 0);
+    let body = rows.rows.split_off(rows.rows.len().min(1));
+    Block { rank: Rank::Aside, count: 1, head: rows.rows, body }
 }
 
 fn blocks<'a>(change: &Change, entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Block> {
@@ -136,15 +138,16 @@ fn block(change: &Change, group: &Group) -> Option<Block> {
     let style = if rank == Rank::Destructive { FAIL } else { BOLD };
     let addresses = in_short(group.members.iter().map(|member| member.address.as_str()));
     let mut head: Vec<Row> = addresses.into_iter().map(|address| Row::new(0, mark, address).styled(style)).collect();
-    head.last_mut()?.aside = about(group, first);
+    let is_one_resource = head.len() == 1;
+    head.last_mut()?.aside = about(group, first, is_one_resource);
 
     let is_new = matches!(first.action, Kind::Create | Kind::Read | Kind::Replace);
     // A line that says that a value differs from the plan gives that value too.
-    let is_untold = |edit: &&crate::diff::Edit| {
+    let is_untold = |edit: &&Edit| {
         edit.operation != Operation::Add
             || !first.differs_from_plan.iter().any(|other| other.path == edit.path && other.after == edit.after)
     };
-    let mut rows = rows(change);
+    let mut rows = rows(change, first.progress);
     rows.attributes(group.shared.iter().copied().filter(is_untold), is_new, 1);
     rows.departures(&first.differs_from_plan, 1);
     let common = common_start(group);
@@ -182,9 +185,9 @@ fn common_start(group: &Group) -> usize {
     shared.iter().rposition(|byte| *byte == b'[').unwrap_or(0)
 }
 
-fn about(group: &Group, first: &Entry) -> String {
+fn about(group: &Group, first: &Entry, is_one_resource: bool) -> String {
     let mut remarks = Vec::new();
-    let written = |datum: &crate::diff::Datum| {
+    let written = |datum: &Datum| {
         let mut text = String::new();
         inline(datum.value(), false, &mut text);
         text
@@ -192,6 +195,8 @@ fn about(group: &Group, first: &Entry) -> String {
     if let [only] = group.members.as_slice() {
         let identity: Vec<_> = only.identity.iter().map(|(name, value)| format!("{name} {}", written(value))).collect();
         remarks.extend((!identity.is_empty()).then(|| identity.join(", ")));
+    } else if !is_one_resource {
+        remarks.push(format!("these {} alike", group.members.len()));
     } else {
         let name =
             |member: &&Entry| member.identity.iter().min_by_key(|(name, _)| *name == "id").map(|(_, it)| written(it));

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::value::{Value, quote};
+use crate::plan::applied::MAX_DOCUMENT_DEPTH;
+use crate::plan::applied::embedded::may_be_json;
+use crate::value::{Value, json, quote};
 
 /// A string of more characters than this is cut, unless the change is shown in full.
 const LONG_STRING: usize = 400;
@@ -53,14 +55,28 @@ pub fn name(key: &Value, out: &mut String) {
     out.push_str(" = ");
 }
 
+/// Like [`inline`], but JSON text is written as its structure, which needs no escapes.
+pub fn readable(value: &Value, full: bool, out: &mut String) {
+    let is_short_json = |text: &&str| !full && !value.is_secret() && text.len() <= 2 * LONG_STRING && may_be_json(text);
+    match value.as_str().filter(is_short_json).and_then(|text| json::parse(text, MAX_DOCUMENT_DEPTH).ok()) {
+        Some(document) => {
+            out.push_str("(JSON) ");
+            inline(&document, full, out);
+        }
+        None => inline(value, full, out),
+    }
+}
+
 /// `old -> new`
 pub fn transition(before: &Value, after: &Value, full: bool, out: &mut String) {
     let pair = match (before, after) {
         (Value::String(old), Value::String(new)) if !full && old.len().min(new.len()) > LONG_PAIR => (old, new),
         _ => {
-            inline(before, full, out);
+            // Two texts may differ in nothing but their layout.
+            let write = if before.types() == after.types() { inline } else { readable };
+            write(before, full, out);
             out.push_str(" -> ");
-            return inline(after, full, out);
+            return write(after, full, out);
         }
     };
     let (old, new): (Vec<char>, Vec<char>) = (pair.0.chars().collect(), pair.1.chars().collect());

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use crate::policy::Target;
 use crate::value::{HOLE, SENSITIVE};
+use crate::verdict::merge::by_resource;
 use crate::verdict::pattern::fits;
-use crate::verdict::{Finding, Unknown, Verdict};
+use crate::verdict::{Finding, Judgement, Outcome, Unknown, Verdict};
 
 /// Past this many comparisons among one rule's findings, only equal messages are paired by their text.
 const MAX_COMPARISONS: usize = 1_000_000;
@@ -19,19 +21,20 @@ struct Sides<'a> {
 }
 
 /// One finding for each resource, each with its verdict before. What is no longer found is a pass.
-pub fn paired(before: &[Finding], after: &[Finding]) -> Vec<Finding> {
-    let mut by_rule: BTreeMap<usize, BTreeMap<Option<&str>, Sides>> = BTreeMap::new();
-    for (findings, is_after) in [(before, false), (after, true)] {
+pub fn paired(before: &Judgement, after: &Judgement) -> Vec<Finding> {
+    let mut by_rule: BTreeMap<&str, BTreeMap<Option<&str>, Sides>> = BTreeMap::new();
+    for (findings, is_after) in [(&before.findings, false), (&after.findings, true)] {
         for finding in findings.iter().flat_map(Finding::each_resource) {
-            let sides = by_rule.entry(finding.rule.index).or_default().entry(finding.address.as_deref()).or_default();
+            let sides = by_rule.entry(&finding.rule.path).or_default().entry(finding.address.as_deref()).or_default();
             if is_after { &mut sides.after } else { &mut sides.before }.push(finding);
         }
     }
     let mut settled = Vec::new();
     for mut by_address in by_rule.into_values() {
         adopt_unaddressed(&mut by_address);
-        by_address.into_values().for_each(|sides| sides.settle(&mut settled));
+        by_address.into_values().for_each(|sides| sides.settle(&before.outcomes, &mut settled));
     }
+    settled.sort_by(|a, b| a.rule.index.cmp(&b.rule.index).then_with(|| by_resource(a, b)));
     settled
 }
 
@@ -62,34 +65,44 @@ fn foretells(old: &Finding, new: &Finding) -> bool {
 }
 
 impl Sides<'_> {
-    fn settle(self, settled: &mut Vec<Finding>) {
+    /// `outcomes` are those on the plan.
+    fn settle(self, outcomes: &[Outcome], settled: &mut Vec<Finding>) {
         let Self { before, after } = self;
         let by_message: HashMap<&str, usize> =
             before.iter().enumerate().map(|(at, old)| (old.message.as_str(), at)).collect();
         let is_small = before.len() * after.len() <= MAX_COMPARISONS;
+        let all = || (0..before.len()).take_while(|_| is_small);
+        let own = |new: &Finding| {
+            let (definition, before) = (new.rule.index, &before);
+            all().filter(move |&at| before[at].rule.index == definition)
+        };
         let mut is_taken = vec![false; before.len()];
         let by_text = |new: &&Finding| {
-            let foretold = || (0..before.len()).take_while(|_| is_small).find(|&at| foretells(before[at], new));
+            // A result that two definitions reach is the finding of only one of them.
+            let had_results = outcomes.get(new.rule.index).is_some_and(|outcome| outcome.verdict != Verdict::Pass);
+            let mut candidates = own(new).chain(all().take_while(|_| had_results));
+            let foretold = || candidates.find(|&at| foretells(before[at], new));
             by_message.get(new.message.as_str()).copied().or_else(foretold).inspect(|&at| is_taken[at] = true)
         };
         let partners: Vec<Option<usize>> = after.iter().map(by_text).collect();
-        // A message that changed in some other way is still this rule's finding on this resource.
-        let fallback = (0..before.len()).max_by_key(|&at| (!is_taken[at], before[at].verdict));
         for (new, partner) in after.iter().zip(partners) {
-            let old = partner.or(fallback).inspect(|&at| is_taken[at] = true).map(|at| before[at]);
-            settled.push(continued(old, new));
+            // A message that changed in some other way is still this rule's finding on this resource.
+            let partner = partner.or_else(|| own(new).max_by_key(|&at| (!is_taken[at], before[at].verdict)));
+            settled.push(continued(partner.inspect(|&at| is_taken[at] = true).map(|at| before[at]), new));
         }
-        let still_fails = after.iter().any(|new| new.verdict == Verdict::Fail);
-        let gone = before
-            .iter()
-            .zip(is_taken)
-            .filter(|(old, is_taken)| !(*is_taken || (still_fails && old.verdict == Verdict::Fail)));
-        settled.extend(gone.map(|(old, _)| Finding {
-            verdict: Verdict::Pass,
-            before: Some(old.verdict),
-            fails_if_unset: false,
-            ..alone(old)
-        }));
+        let failing: HashSet<usize> =
+            after.iter().filter(|new| new.verdict == Verdict::Fail).map(|new| new.rule.index).collect();
+        for (old, is_taken) in before.iter().zip(is_taken) {
+            let still_fails = old.verdict == Verdict::Fail && failing.contains(&old.rule.index);
+            if !is_taken && !still_fails {
+                settled.push(Finding {
+                    verdict: Verdict::Pass,
+                    before: Some(old.verdict),
+                    fails_if_unset: false,
+                    ..alone(old)
+                });
+            }
+        }
     }
 }
 
@@ -116,9 +129,17 @@ fn continued(old: Option<&Finding>, new: &Finding) -> Finding {
 pub fn refolded(findings: Vec<Finding>) -> Vec<Finding> {
     let (mut positions, mut same) = (HashMap::default(), Vec::<Vec<Finding>>::new());
     for finding in findings {
-        let key =
-            (finding.rule.index, finding.verdict, finding.before, finding.message.clone(), finding.result.clone());
-        let position = *positions.entry(key).or_insert(same.len());
+        let key = (
+            finding.rule.path.clone(),
+            finding.rule_id().to_owned(),
+            finding.verdict,
+            finding.before,
+            finding.message.clone(),
+            finding.result.clone(),
+        );
+        // A constraint judges each resource on its own, and a message with a hole may come out different for each.
+        let is_own = finding.result.has_holes() || matches!(finding.rule.target, Target::Constraint { .. });
+        let position = *positions.entry((key, finding.address.clone().filter(|_| is_own))).or_insert(same.len());
         match same.get_mut(position) {
             Some(same) => same.push(finding),
             None => same.push(vec![finding]),

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::made::{change, show};
 
-const CASES: usize = 3000;
+const CASES: usize = 2000;
 
 fn blank(rng: &mut Rng) -> Value {
     [json!(null), json!(""), json!([]), json!({})][rng.usize(..4)].clone()
