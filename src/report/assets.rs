@@ -58,7 +58,7 @@ fn print<'a>(plan: &Plan, judged: &'a Asset, shown: &Asset) -> Printed<'a> {
         ("iam_policy", policy.as_ref()),
     ];
     for (name, part) in parts {
-        part.into_iter().for_each(|part| list_holes(part, &mut vec![Step::Key(name.into())], &mut holes));
+        part.into_iter().for_each(|part| list_holes(part, None, &mut vec![Step::Key(name.into())], &mut holes));
     }
     let unknown = |(path, causes): (Path, Causes)| Unknown {
         path: scrubbed(&path.to_string()),
@@ -109,19 +109,19 @@ fn known_part(value: &Value) -> Option<Value> {
     Some(known.secret_if(value.is_secret()))
 }
 
-fn list_holes(value: &Value, path: &mut Vec<Step>, holes: &mut Vec<(Path, Causes)>) {
+/// `doubt` is why the value, or a container around it, may not be there.
+fn list_holes(value: &Value, doubt: Option<&Causes>, path: &mut Vec<Step>, holes: &mut Vec<(Path, Causes)>) {
     let (members, is_list) = (value.members(), value.types() == Types::ARRAY);
-    let is_placed = |member: &Member| !member.presence.is_many() && (is_list || !member.key.has_holes());
-    if !has_listed_members(value) || value.is_secret() || !members.iter().all(|member| is_placed(&member)) {
-        holes.extend(value.has_holes().then(|| (Path(path.clone()), value.causes())));
-        return;
-    }
-    for (at, member) in members.iter().enumerate() {
-        path.push(if is_list { Step::Index(at) } else { Step::Key(member.key.shown().into()) });
-        match member.presence.doubt() {
-            Some(causes) if !member.value.has_holes() => holes.push((Path(path.clone()), causes.clone())),
-            _ => list_holes(&member.value, path, holes),
+    let is_placed = |member: Member| !member.presence.is_many() && (is_list || !member.key.has_holes());
+    if !value.has_holes() {
+        holes.extend(doubt.map(|causes| (Path(path.clone()), causes.clone())));
+    } else if !has_listed_members(value) || value.is_secret() || !members.iter().all(is_placed) {
+        holes.push((Path(path.clone()), value.causes()));
+    } else {
+        for (at, member) in members.iter().enumerate() {
+            path.push(if is_list { Step::Index(at) } else { Step::Key(member.key.shown().into()) });
+            list_holes(&member.value, member.presence.doubt().or(doubt), path, holes);
+            path.pop();
         }
-        path.pop();
     }
 }

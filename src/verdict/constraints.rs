@@ -66,12 +66,15 @@ impl Evaluation<'_> {
             let parts = parts.collect::<Result<Vec<_>, rego::Error>>()?;
             for (message, result, holds) in whole {
                 let holds = holds.and(review.applies.clone());
-                let gives_it =
-                    |own: &(String, Value, Truth)| may_become(&message, &own.0) && (own.2.is_yes() || !holds.is_yes());
-                let givers = parts.iter().filter(|(_, own)| own.iter().any(gives_it)).map(|(address, _)| *address);
-                let givers: Vec<_> = givers.collect();
-                for address in if givers.is_empty() { vec![review.address] } else { givers } {
-                    hits.add(&result, holds.clone(), &[], Some(address));
+                let mut is_explained = false;
+                for (address, own) in &parts {
+                    for (.., alone) in own.iter().filter(|(own, ..)| may_become(&message, own)) {
+                        is_explained |= alone.is_yes() || !holds.is_yes();
+                        hits.add(&result, holds.clone().and(alone.clone()), &[], Some(address));
+                    }
+                }
+                if !is_explained {
+                    hits.add(&result, holds, &[], Some(review.address));
                 }
             }
         }

@@ -71,7 +71,8 @@ fn tags_and_regions_come_from_data() {
         findings(&sandbox.run(&["check", &plan, "-p", "builtin:google", "-d", "parameters.yaml", "-o", "json"]).json());
     assert!(findings.contains("fail google-missing-label google_storage_bucket.good"));
     let misplaced: Vec<_> = findings.iter().filter(|finding| finding.starts_with("fail google-region")).collect();
-    assert_eq!(misplaced, ["fail google-region-not-allowed google_storage_bucket.bad"]);
+    let in_the_us = ["google_bigquery_dataset.bad", "google_storage_bucket.bad"];
+    assert_eq!(misplaced, in_the_us.map(|address| format!("fail google-region-not-allowed {address}")).each_ref());
 }
 
 #[test]

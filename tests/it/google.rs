@@ -2,6 +2,7 @@
 
 mod assets;
 mod constraints;
+mod holes;
 
 use serde_json::{Value, json};
 

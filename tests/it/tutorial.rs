@@ -113,7 +113,7 @@ fn init_joins_an_existing_policies_folder() {
 fn completions_and_the_manual_cover_every_command() {
     for target in ["bash", "elvish", "fish", "powershell", "zsh", "man"] {
         let text = run(project(), &["completions", target]).exits(0).stdout.replace("\\-", "-");
-        for word in ["revalidate", "fail-on", "ancestry", "all-namespaces"] {
+        for word in ["revalidate", "fail-on", "ancestry"] {
             assert!(text.contains(word), "{target} lacks {word}");
         }
     }

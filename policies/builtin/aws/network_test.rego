@@ -2,6 +2,9 @@ package builtin.aws_test
 
 import data.builtin.testing
 
+# Inference knows that a new resource's id is not empty.
+_new_id := sprintf("vpc-%v", [unknown])
+
 test_open_admin_port_inline if testing.expect(
 	"aws-open-admin-port",
 	["aws_security_group", "aws_default_security_group"],
@@ -38,7 +41,7 @@ test_listener_plain_http if testing.expect("aws-listener-plain-http", ["aws_lb_l
 })
 
 test_vpc_no_flow_logs if testing.expect("aws-vpc-no-flow-logs", ["aws_vpc"], {
-	"pass": [_logged("vpc-1", "vpc-1"), _logged(unknown, unknown)],
+	"pass": [_logged("vpc-1", "vpc-1"), _logged(_new_id, _new_id)],
 	"fail": [{"id": unknown}, _logged("vpc-1", "vpc-2"), _logged(unknown, null)],
 	"indeterminate": [_logged(unknown, testing.other_unknown)],
 })

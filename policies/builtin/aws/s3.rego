@@ -100,9 +100,13 @@ deny_s3_no_access_logs contains lib.finding(bucket, "does not log access") if {
 
 # A bucket's id is its name, so this joins `bucket = x.id` and `bucket = x.bucket` alike.
 _settings_of(bucket, type) := [setting |
+	name := _name(bucket)
 	some setting in lib.resources(type)
-	setting.change.after.bucket == bucket.change.after.bucket
+	setting.change.after.bucket == name
 ]
+
+# `--fail-on unset` tries the plan without the name that the provider generates.
+_name(bucket) := object.get(bucket.change.after, "bucket", object.get(bucket.change.after, "id", ""))
 
 _configured(bucket, type) if count(_settings_of(bucket, type)) > 0
 
@@ -185,5 +189,5 @@ _logged(bucket) if lib.has_text(bucket, ["logging", 0, "target_bucket"])
 # The bucket that receives the logs would otherwise need a log of its own, and so on for ever.
 _logged(bucket) if {
 	some setting in lib.resources("aws_s3_bucket_logging")
-	setting.change.after.target_bucket == bucket.change.after.bucket
+	setting.change.after.target_bucket == _name(bucket)
 }

@@ -39,6 +39,7 @@ test_s3_no_public_access_block if testing.expect("aws-s3-no-public-access-block"
 		[_logs, _block("logs")],
 		[_logs, _account_block],
 		[testing.created("aws_s3_bucket", {"bucket": unknown}), _block(unknown)],
+		[testing.created("aws_s3_bucket", {"id": unknown}), _block(unknown)],
 		[testing.changed("aws_s3_bucket", ["delete"], {"bucket": "logs"}, null)],
 		[object.union(_logs, {"mode": "data"})],
 	],
@@ -71,6 +72,7 @@ test_s3_public_acl if testing.expect("aws-s3-public-acl", ["aws_s3_bucket_acl"],
 test_s3_public_acl_on_the_bucket if testing.expect("aws-s3-public-acl", ["aws_s3_bucket"], {
 	"pass": [
 		[testing.created("aws_s3_bucket", {"bucket": "logs", "acl": unknown}), _block("logs")],
+		[testing.created("aws_s3_bucket", {"bucket": "logs", "acl": "public-read"}), _block("logs")],
 		[testing.created("aws_s3_bucket", {"acl": "public-read"}), _account_block],
 	],
 	"fail": [{"acl": "authenticated-read"}, {"grant": [{"uri": _everyone}]}],

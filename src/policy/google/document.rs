@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use saphyr_parser::{Event, Parser};
 
+use super::reindent::reindented;
 use crate::rego::{Error, ErrorKind, Sources, Span};
 use crate::value::{Value, yaml};
 
@@ -26,10 +27,11 @@ struct Open {
 
 impl Document {
     pub fn all_in(file: &str, text: &Arc<str>, max_depth: usize) -> miette::Result<Vec<Document>> {
-        let roots = yaml::parse_documents(text, max_depth)
+        let strict = reindented(text);
+        let roots = yaml::parse_documents(&strict, max_depth)
             .map_err(|error| at_line(file, text, error.line, &format!("this is not YAML: {}", error.cause), None))?;
         let document = |(root, lines)| Document { file: file.to_owned(), text: text.clone(), root, lines };
-        Ok(roots.into_iter().zip(lines_by_path(text)).map(document).collect())
+        Ok(roots.into_iter().zip(lines_by_path(&strict)).map(document).collect())
     }
 
     /// The value at a path such as `spec.targets.0`, unless it is `null`.

@@ -5,6 +5,7 @@ mod constraint;
 mod document;
 mod library;
 mod matching;
+mod reindent;
 mod review;
 mod template;
 

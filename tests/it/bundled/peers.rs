@@ -24,10 +24,8 @@ fn cases_by_rule() -> BTreeMap<String, Vec<Value>> {
     let mut cases = BTreeMap::<String, Vec<Value>>::new();
     for line in opa_test(&["--verbose"]).stdout.lines().filter_map(|line| line.trim().strip_prefix("CASE ")) {
         let case: Value = line.parse().unwrap();
-        cases
-            .entry(case["id"].as_str().unwrap().into())
-            .or_default()
-            .extend(case["changes"].as_array().unwrap().clone());
+        let changes = case["changes"].as_array().into_iter().flatten().cloned();
+        cases.entry(case["id"].as_str().unwrap().into()).or_default().extend(changes);
     }
     cases
 }
