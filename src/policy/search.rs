@@ -21,8 +21,8 @@ pub fn expand(given: &Path) -> Result<Vec<PathBuf>, FileError> {
         return Ok(parts.collect::<Result<Vec<_>, _>>().map_err(|_| missing())?.concat());
     }
     let matches = glob::glob(text).map_err(|_| missing())?.collect::<Result<Vec<_>, _>>();
-    let matches = matches
-        .map_err(|error| FileError::Unreadable { name: display_name(error.path()), cause: error.into_error() })?;
+    let matches =
+        matches.map_err(|error| FileError::Unreadable { name: display_name(error.path()), cause: error.into() })?;
     if matches.is_empty() { Err(missing()) } else { Ok(matches) }
 }
 

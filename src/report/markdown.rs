@@ -206,7 +206,8 @@ fn append_changes(report: &Report, view: &View, mut room: usize, page: &mut Stri
     let Some(change_of) = view.change else { return 0 };
     let mut left_out = 0;
     for (index, judgement) in report.judgements.iter().enumerate() {
-        let name = if report.has_several_plans() { format!("\n## {}\n\n", code(&judgement.plan)) } else { "\n".into() };
+        let plan = report.has_several_plans().then(|| format!(" in {}", code(&judgement.plan)));
+        let name = format!("\n### The change{}\n\n", plan.unwrap_or_default());
         let share = (room / (report.judgements.len() - index)).max(LEAST_FOR_A_CHANGE).min(room);
         let section = share.checked_sub(name.len()).filter(|bytes| *bytes >= LEAST_FOR_A_CHANGE / 2);
         let section = section.map(|bytes| name + &change_of(index, bytes)).filter(|text| text.len() <= share);

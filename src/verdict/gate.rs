@@ -66,11 +66,6 @@ impl Gate {
         Self { fail_on, rules: Vec::new(), min_severity: None, waivers: Vec::new(), baseline: None, today }
     }
 
-    /// Whether [`Finding::fails_if_unset`] can make a difference.
-    pub fn asks_about_unset(&self) -> bool {
-        self.fail_on == FailOn::Unset || self.rules.iter().any(|gate| gate.fail_on == FailOn::Unset)
-    }
-
     /// Gives each finding its standing, drops those below the least severity, and says what else there is to know.
     pub(super) fn apply(&self, rules: &[Arc<Rule>], judgements: &mut [Judgement]) -> Vec<Notice> {
         let mut notices = Vec::from_iter(self.gates_without_a_rule(rules, judgements));

@@ -205,6 +205,26 @@ fn findings_point_at_the_source() {
 }
 
 #[test]
+fn what_inference_decides_lists_its_assumptions() {
+    let case = testdata("corpus/iam-policy-json");
+    let report = run(case, &["check", "plan.json", "--source", "src", "-v", "-o", "json"]).json();
+    let inferred = |name: &str| {
+        let mut findings = report["findings"].as_array().unwrap().iter();
+        findings.find(|it| it["address"] == format!("aws_iam_policy.{name}")).unwrap()["inferred"].to_string()
+    };
+    assert!(inferred("encoded_star").contains("src/main.tf:31"));
+    assert_eq!(inferred("known_star"), "null");
+    assert!(report["passed"][0]["inferred"].to_string().contains("src/main.tf:23"));
+}
+
+#[test]
+fn inference_does_not_undo_a_what_if() {
+    let what_if = "--what-if=google_storage_bucket.direct.encryption[0].default_kms_key_name=unknown";
+    let output = run(testdata("corpus/gcs-cmek"), &["check", "plan.json", "--source", "src", "-o", "json", what_if]);
+    assert_eq!(output.json()["summary"]["indeterminate"], 1);
+}
+
+#[test]
 fn five_hundred_findings_of_one_rule_stay_short() {
     let many = plan((0..500).map(|n| resource(&format!("aws_ebs_volume.data[{n}]"), json!({"encrypted": false}))));
     let sandbox = project(&many, ENCRYPTED);

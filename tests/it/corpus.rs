@@ -9,23 +9,23 @@ use serde_json::Value as Json;
 use crate::common::{corpus_cases, run, testdata};
 
 /// Verdicts by rule and address. A pass has no entry.
-type Verdicts = BTreeMap<(String, String), String>;
+pub type Verdicts = BTreeMap<(String, String), String>;
 
 fn text(json: &Json) -> String {
     json.as_str().unwrap().to_owned()
 }
 
-fn rows(case: &Path) -> Vec<Json> {
+pub fn rows(case: &Path) -> Vec<Json> {
     serde_json::from_str(&fs::read_to_string(case.join("expected.json")).unwrap()).unwrap()
 }
 
-fn expected(case: &Path, column: &str) -> Verdicts {
+pub fn expected(case: &Path, column: &str) -> Verdicts {
     let verdicts = rows(case).into_iter().map(|row| ((text(&row["rule"]), text(&row["address"])), text(&row[column])));
     verdicts.filter(|(_, verdict)| verdict != "pass").collect()
 }
 
 /// Each message starts `RULE: ADDRESS `. A rule may say several things of one resource, and then the worst counts.
-fn found(case: &Path, plan: &str, flags: &[&str]) -> Verdicts {
+pub fn found(case: &Path, plan: &str, flags: &[&str]) -> Verdicts {
     let output = run(case, &[&["check", plan, "-o", "json", "--no-config"], flags].concat());
     let changes: Json = serde_json::from_str(&fs::read_to_string(case.join(plan)).unwrap()).unwrap();
     let addresses: Vec<_> = rows(case).iter().map(|row| text(&row["address"])).collect();

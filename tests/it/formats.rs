@@ -4,16 +4,17 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 
-use crate::check::fixture::{ENCRYPTED, check, plan, project, resource, volumes};
+use crate::check::fixture::{ENCRYPTED, check, plan, project, resource, volumes, volumes_and};
 use crate::common::{self, Output, Sandbox, command, corpus_cases, run};
 
 /// A fail, two indeterminate findings of which one is waived, a warning and a pass, with source beside the plan.
 fn sample() -> Sandbox {
     let metadata = "# METADATA\n# title: Volumes are encrypted\n# related_resources: [https://example.com/ebs]\n\
                     # custom: {id: EBS-1, severity: high, remedy: Set encrypted = true.}";
-    let others = "warn contains \"more than three volumes\" if count(input.resource_changes) > 3\n\
+    let others = "warn contains \"more than three resources\" if count(input.resource_changes) > 3\n\
                   deny contains \"a delete\" if \"delete\" in input.resource_changes[_].change.actions";
-    let sandbox = project(&volumes(), &format!("{metadata}\n{ENCRYPTED}\n\n{others}"));
+    let key = resource("aws_kms_key.main", json!({"encrypted": true, "is_enabled": "unset"}));
+    let sandbox = project(&volumes_and([key]), &format!("{metadata}\n{ENCRYPTED}\n\n{others}"));
     let source = "resource \"aws_ebs_volume\" \"bad\" {\n  encrypted = false\n}\n\
                   resource \"aws_ebs_volume\" \"late\" {\n  encrypted = aws_kms_key.main.is_enabled\n}\n";
     let waiver = "[[waiver]]\nrule = \"EBS-1\"\naddress = \"*.unset\"\nreason = \"the account encrypts by default\"";

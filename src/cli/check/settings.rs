@@ -106,8 +106,15 @@ impl Settings {
         let options = policy::Options { limits: self.limits, ..Default::default() };
         let loaded = policy::load(&self.flags.policy, &self.flags.data, &options)?;
         let _watchdog = Watchdog::start("the policy's constants", &self.limits, 0)?;
+        let warnings = self.schema.iter().flat_map(|schema| policy::lint::against(&loaded.modules, schema));
+        let warnings = warnings.filter_map(|warning| {
+            let (file, line) = (&loaded.sources.file(warning.span.file).name, loaded.sources.line(warning.span));
+            // The bundled rules are written for the newest providers, and are not the user's to mend.
+            (!file.starts_with("builtin/")).then(|| format!("{file}:{line}: {}", warning.message))
+        });
+        let warnings = warnings.collect();
         let selection = Selection { namespaces: self.flags.namespace.clone(), rules: self.flags.rule.clone() };
-        Policy::new(loaded, &selection)
+        Ok(Policy { warnings, ..Policy::new(loaded, &selection)? })
     }
 
     pub fn gate(&self) -> miette::Result<Gate> {

@@ -19,8 +19,13 @@ pub fn resource(address: &str, after: Json) -> (String, Json) {
 
 /// A volume that passes [`ENCRYPTED`], one that fails it, and one for each kind of unknown.
 pub fn volumes() -> String {
+    volumes_and([])
+}
+
+pub fn volumes_and(others: impl IntoIterator<Item = (String, Json)>) -> String {
     let states = [("good", json!(true)), ("bad", json!(false)), ("late", json!("?")), ("unset", json!("unset"))];
-    plan(states.map(|(name, state)| resource(&format!("aws_ebs_volume.{name}"), json!({"encrypted": state}))))
+    let volumes = states.map(|(name, state)| resource(&format!("aws_ebs_volume.{name}"), json!({"encrypted": state})));
+    plan(volumes.into_iter().chain(others))
 }
 
 pub fn plan(resources: impl IntoIterator<Item = (String, Json)>) -> String {
@@ -45,7 +50,6 @@ pub fn plan(resources: impl IntoIterator<Item = (String, Json)>) -> String {
             .push(json!({"address": block, "mode": "managed", "type": kind, "name": name, "expressions": expressions}));
     }
     configured.dedup();
-    configured.push(json!({"address": "aws_kms_key.main", "mode": "managed", "type": "aws_kms_key", "name": "main"}));
     let configuration = json!({"root_module": {"resources": configured}});
     let plan = json!({"format_version": "1.2", "complete": true, "planned_values": {"root_module": {}},
         "resource_changes": changes, "configuration": configuration});

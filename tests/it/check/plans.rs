@@ -18,7 +18,9 @@ fn failing() -> String {
 fn a_folder_or_a_glob_of_plans_is_judged_in_order() {
     let sandbox = project(&volumes(), ENCRYPTED);
     let names: Vec<_> = (10..40).map(|n| format!("out/unit{n}/tfplan.json")).collect();
-    names.iter().for_each(|name| drop(sandbox.write(name, failing())));
+    for name in &names {
+        sandbox.write(name, failing());
+    }
     sandbox.write("out/unit10/main.tf.json", "{}").write("out/unit10/.terraform/modules.json", "{}");
     for argument in ["out", "out/*/tfplan.json"] {
         assert_eq!(plans_named(&sandbox.run(&["check", argument, "-o", "json"]).exits(1)), names);

@@ -82,7 +82,7 @@ fn data_goes_under_its_folders() {
         .write("data/a/b/one.json", r#"{"x": 2}"#)
         .write("data/a/two.yml", "b: {z: 3}");
     sandbox.write("data/c/empty.yaml", "");
-    assert_eq!(findings(&check_json(&sandbox, &["-d", "data"])), ["fail!: [1, 2, 3, {}]"]);
+    assert_eq!(findings(&check_json(&sandbox, &["-d", "data"])), ["fail!: [1, 2, 3, null]"]);
     sandbox.write("clash.yaml", "a: {b: {x: 4}}").write("list.json", "[]").write("cut.json", "{");
     check(&sandbox, &["-d", "data", "-d", "clash.yaml"]).refuses(&["clash.yaml sets data.a.b.x"]);
     check(&sandbox, &["-d", "list.json"]).refuses(&["list.json must hold an object"]);
@@ -128,7 +128,9 @@ fn files_saved_on_windows_give_the_same_report() {
     ];
     let report = |save: fn(String) -> Vec<u8>| {
         let sandbox = Sandbox::new();
-        files.iter().for_each(|(name, text)| drop(sandbox.write(name, save(text.clone()))));
+        for (name, text) in &files {
+            sandbox.write(name, save(text.clone()));
+        }
         check(&sandbox, &[]).exits(1).stdout
     };
     let clean = report(String::into_bytes);
