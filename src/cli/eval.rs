@@ -12,6 +12,7 @@ use super::Status;
 use super::check::{LimitFlags, Watchdog};
 use crate::files::Limits;
 use crate::policy;
+use crate::policy::extensions::{FUNCTIONS, Host};
 use crate::rego::parse::{self, Version};
 use crate::rego::{self, CompileOptions, Evaluator, FileId, Options, Program, Row};
 use crate::report::output::to_stdout_unstyled;
@@ -95,8 +96,10 @@ fn evaluate(
 ) -> Result<Vec<Row>, rego::Error> {
     let query = parse::query(&loaded.sources, query, Version::Detect, limits.max_depth)?;
     let program =
-        Program::compile(&loaded.sources, &loaded.modules, CompileOptions { host: &[], query: Some(&query) })?;
-    let options = Options { limits, strict_builtin_errors: args.strict_builtin_errors, ..Options::default() };
+        Program::compile(&loaded.sources, &loaded.modules, CompileOptions { host: FUNCTIONS, query: Some(&query) })?;
+    let host = Host::new(input.plan.as_deref());
+    let strict_builtin_errors = args.strict_builtin_errors;
+    let options = Options { limits, strict_builtin_errors, host: Some(&host), ..Options::default() };
     let mut evaluator = Evaluator::new(&program, input.value.clone(), loaded.data.clone(), options);
     let rows = evaluator.query();
     for (_, line) in evaluator.take_prints() {

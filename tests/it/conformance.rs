@@ -10,7 +10,7 @@ use self::cases::Case;
 
 /// The start of each such builtin's name, and how many cases call it. docs/rego.md has the same table.
 const LEFT_OUT: [(&str, usize); 4] =
-    [("crypto.x509.", 0), ("graphql.", 0), ("providers.aws.", 0), ("rego.parse_module", 0)];
+    [("crypto.x509.", 34), ("graphql.", 285), ("providers.aws.", 36), ("rego.parse_module", 4)];
 
 #[derive(Debug)]
 enum Outcome {
@@ -111,5 +111,5 @@ fn regorus_cannot_parse_every_case() {
         engine.set_rego_v0(case.is_v0());
         case.modules.iter().any(|module| engine.add_policy("test.rego".into(), module.clone()).is_err())
     };
-    assert_eq!(cases::load().iter().filter(is_refused).count(), 0);
+    assert_eq!(cases::load().iter().filter(is_refused).count(), 197);
 }

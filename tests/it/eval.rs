@@ -132,21 +132,22 @@ fn a_plan_has_its_holes() {
 }
 
 #[test]
-fn no_secret_of_a_plan_is_printed() {
-    let each = "walk(input, [_, text]); contains(text, \"CANARY\")";
+fn no_secret_of_a_plan_or_a_state_is_printed() {
+    let each = "walk(input, [_, text]); is_string(text); contains(text, upper(\"canary\"))";
     let queries = [
-        "input".to_owned(),
-        format!("{each}; print(text); {{text: [upper(text), base64.encode(text), json.marshal(text)]}}"),
-        format!("{each}; to_number(text)"),
-        format!("{each}; {{text: n | some n in [1, 2]}}"),
+        ("input".to_owned(), 0),
+        (format!("{each}; print(text); {{text: [upper(text), base64.encode(text), json.marshal(text)]}}"), 0),
+        (format!("{each}; to_number(text)"), 2),
+        (format!("{each}; {{text: n | some n in [1, 2]}}"), 2),
     ];
-    for (format, query) in ["json", "pretty", "raw"].iter().flat_map(|format| queries.iter().map(move |q| (format, q)))
-    {
-        let output = eval_on_plan(
-            "sensitive-values",
-            &["--strict-builtin-errors", "-f", format, &query.replace("contains", "is_string(text); contains")],
-        );
-        let printed = (output.stdout + &output.stderr).replace("CANARY\\\"", "").replace("CANARY\"", "");
-        assert!(!printed.is_empty() && !printed.contains("CANARY") && !printed.contains("Q0FOQVJ"), "{printed}");
+    for (file, format) in [("plan", "json"), ("plan", "pretty"), ("plan", "raw"), ("state", "json")] {
+        let input = testdata(&format!("corpus/sensitive-values/{file}.json"));
+        for (query, status) in &queries {
+            let output = run(project(), &["eval", "--strict-builtin-errors", "-i", &input, "-f", format, query]);
+            let Output { stdout, stderr, .. } = output.exits(*status);
+            assert!(*status == 2 || stdout.contains("(sensitive)"), "{stdout}");
+            let printed = stdout + &stderr;
+            assert!(!printed.contains("CANARY") && !printed.contains("Q0FOQVJ"), "{printed}");
+        }
     }
 }

@@ -7,8 +7,8 @@ use serde_json::ser::{PrettyFormatter, Serializer};
 
 use super::arguments::{Arguments, items};
 use super::signature::{ANY, BOOL, OBJECT, STRING};
-use super::{Builtin, Context, Failure, Outcome};
-use crate::value::{Types, Value, json, yaml};
+use super::{Builtin, Context, Failure, Outcome, sprintf};
+use crate::value::{Number, Types, Value, json, yaml};
 
 pub const TABLE: &[Builtin] = &[
     Builtin::total("json.marshal", &[ANY], STRING, |args, context| Ok(to_json(args.value(0), None, context)?.into())),
@@ -70,7 +70,16 @@ pub fn as_json(value: &Value) -> Value {
 
 fn to_yaml(args: &[Value], context: &mut Context) -> Outcome {
     context.check_bytes(args.value(0).weight())?;
-    Ok(yaml::to_string(&as_json(args.value(0))).into())
+    Ok(yaml::to_string(&with_short_floats(&as_json(args.value(0)), context)).into())
+}
+
+/// OPA's YAML has each fraction as Go prints a `float64`.
+fn with_short_floats(value: &Value, context: &Context) -> Value {
+    if !matches!(value, Value::Number(Number::Decimal(_))) {
+        return value.map_children(|child| with_short_floats(child, context));
+    }
+    let printed = sprintf::format("%v", std::slice::from_ref(value), context);
+    printed.ok().and_then(|text| Number::parse(text.as_str()?)).map_or_else(|| value.clone(), Value::from)
 }
 
 /// `layout` is the prefix of each line and the indent.
@@ -120,7 +129,10 @@ fn to_json_with_options(args: &[Value], context: &mut Context) -> Outcome {
             (Some("indent"), Value::String(text)) => indent = Some(text.as_str()),
             (Some("pretty"), Value::Bool(flag)) => pretty = Some(*flag),
             _ => {
-                return Err(Failure::Type(1, "an object of the strings `prefix` and `indent` and the boolean `pretty`"));
+                return Err(Failure::Type(
+                    1,
+                    "an object of the strings `prefix` and `indent` and the boolean `pretty`",
+                ));
             }
         }
     }

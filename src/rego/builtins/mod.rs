@@ -20,6 +20,8 @@ mod schema;
 pub mod sprintf;
 mod strings;
 mod template;
+#[cfg(test)]
+mod tests;
 mod time;
 mod types;
 mod units;

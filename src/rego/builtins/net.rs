@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use ipnet::{IpAddrRange, IpNet, Ipv4AddrRange, Ipv6AddrRange};
 
 use super::arguments::Arguments;
-use super::signature::{ANY, BOOL, COLLECTION, LIST, SET, STRING};
+use super::signature::{ANY, BOOL, LIST, SET, STRING};
 use super::{Builtin, Context, Failure, Outcome};
 use crate::value::Value;
 
@@ -49,8 +49,10 @@ fn intersects(args: &[Value], _: &mut Context) -> Outcome {
 }
 
 fn contains_matches(args: &[Value], context: &mut Context) -> Outcome {
-    let outer = keyed_networks(args.value(0), network)?;
-    let inner = if outer.is_empty() { Vec::new() } else { keyed_networks(args.value(1), address_or_network)? };
+    if args.iter().any(|side| side.as_str().is_none() && side.members().len() == 0) {
+        return Ok(Value::set([]));
+    }
+    let (outer, inner) = (keyed_networks(args.value(0), network)?, keyed_networks(args.value(1), address_or_network)?);
     let pairs = outer.iter().flat_map(|(key, whole)| {
         let inside = inner.iter().filter(|(_, part)| whole.contains(part));
         inside.map(|(other, _)| Value::array([key.clone(), other.clone()]))
@@ -62,9 +64,6 @@ fn contains_matches(args: &[Value], context: &mut Context) -> Outcome {
 fn keyed_networks(value: &Value, parse: fn(&str) -> Result<IpNet, Failure>) -> Result<Vec<(Value, IpNet)>, Failure> {
     if let Some(text) = value.as_str() {
         return Ok(vec![(value.clone(), parse(text)?)]);
-    }
-    if !value.types().within(COLLECTION) {
-        return Ok(Vec::new());
     }
     let keyed = |key: Value, member: &Value| {
         let text = member.as_array().map_or(Some(member), <[Value]>::first).and_then(Value::as_str);
@@ -95,6 +94,15 @@ fn merge(args: &[Value], _: &mut Context) -> Outcome {
             IpNet::new(address.into(), length as u8).map_err(|_| INVALID)
         }
     });
-    let merged = IpNet::aggregate(&given.collect::<Result<_, _>>()?);
-    Ok(Value::set(merged.iter().map(|network| network.to_string().into())))
+    let mut given = given.collect::<Result<Vec<_>, _>>()?;
+    given.sort_by_key(IpNet::network);
+    // What was merged with nothing keeps its host bits.
+    let as_given = |merged: IpNet| {
+        let later = given.iter().skip(given.partition_point(|own| own.network() < merged.network()));
+        match later.take_while(|own| merged.contains(*own)).collect::<Vec<_>>()[..] {
+            [only] => *only,
+            _ => merged,
+        }
+    };
+    Ok(Value::set(IpNet::aggregate(&given).into_iter().map(|network| as_given(network).to_string().into())))
 }

@@ -76,6 +76,7 @@ fn apply(document: &Value, operation: &Value) -> Outcome {
         Some("replace") if path.is_empty() => value.cloned(),
         Some("replace") => edit(&edit(document, &path, Edit::Remove)?, &path, Edit::Insert(value?)),
         Some("copy") => edit(document, &path, Edit::Insert(find(document, &path_in("from")?)?)),
+        Some("move") if path.is_empty() => find(document, &path_in("from")?).cloned(),
         Some("move") => {
             let from = path_in("from")?;
             edit(&edit(document, &from, Edit::Remove)?, &path, Edit::Insert(find(document, &from)?))

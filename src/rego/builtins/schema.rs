@@ -72,7 +72,7 @@ fn matches(args: &[Value], context: &mut Context) -> Outcome {
 /// The commonest errors have OPA's type and words; the others have the keyword as their type.
 fn describe(error: &ValidationError) -> Vec<Value> {
     let path = error.instance_path().as_str().trim_start_matches('/').replace('/', ".");
-    let field = if path.is_empty() { "(root)" } else { &path };
+    let field = if path.is_empty() { "(Root)" } else { &path };
     let entry = |kind: &str, words: String| {
         let whole = format!("{field}: {words}").into();
         Value::record([("error", whole), ("type", kind.into()), ("field", field.into()), ("desc", words.into())])

@@ -46,13 +46,20 @@ fn to_number(args: &[Value], _: &mut Context) -> Outcome {
         Value::Null => Ok(0_i64.into()),
         Value::Bool(flag) => Ok(i64::from(*flag).into()),
         Value::Number(number) => Ok(number.clone().into()),
-        Value::String(text) => match Number::parse(text) {
+        Value::String(text) => match Number::parse(text).or_else(|| without_separators(text)) {
             Some(number) if number.to_f64().is_finite() => Ok(number.into()),
             None if is_infinity_or_nan(text) => Err(Failure::Type(0, "a finite number")),
             _ => Err(Failure::Invalid("the string is not a number")),
         },
         _ => Err(Failure::Type(0, "null, a boolean, a number or a string")),
     }
+}
+
+/// Go allows `_` between digits.
+fn without_separators(text: &str) -> Option<Number> {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let is_between_digits = |(at, _)| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
+    text.match_indices('_').all(is_between_digits).then(|| Number::parse(&text.replace('_', "")))?
 }
 
 fn is_infinity_or_nan(text: &str) -> bool {

@@ -204,6 +204,8 @@ impl<'a> Parser<'a> {
             ("|", "|") | (_, "or") => "For alternatives, define the rule once for each, or test `x in {a, b}`.",
             ("/", "/" | "*") | (_, "/") => "Comments start with `#`.",
             ("==" | "!=", "=") => "Compare with `==` or `!=`.",
+            ("|", "some") => "Put a comprehension's head in parentheses if it has an operator: `[(x + 1) | …]`.",
+            (_, "if") => "`if` follows a rule's head. Inside a body, each condition is a line of its own.",
             (_, "not") => "`not` goes before a whole expression: `not x in list`.",
             ("-", "(") => "Write `0 - (…)` to negate an expression.",
             _ => return None,

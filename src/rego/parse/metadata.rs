@@ -5,7 +5,7 @@ use yaml_serde::Value as Yaml;
 use super::cursor::Parser;
 use super::{Fault, Parsed};
 use crate::rego::Span;
-use crate::rego::ast::{Annotation, AnnotationScope, Module, Rule, TermKind};
+use crate::rego::ast::{Annotation, AnnotationScope, Module};
 use crate::value::{Number, Value};
 
 struct Block {
@@ -18,7 +18,8 @@ pub fn attach(parser: &Parser, module: &mut Module) -> Parsed<()> {
     for Block { span, yaml } in blocks(parser) {
         let invalid = |why: String| Fault::new(span, format!("this METADATA block is not valid: {why}"));
         let mut document: Yaml = yaml_serde::from_str(&yaml).map_err(|error| {
-            invalid(error.to_string()).help("The comment lines below it must be YAML. Quote text that holds `: `.")
+            invalid(error.to_string())
+                .help("The comments below it are YAML, whose lines count from 1. Quote text that holds `: `.")
         })?;
         document.apply_merge().map_err(|error| invalid(error.to_string()))?;
         let document = convert(&document);
@@ -28,16 +29,7 @@ pub fn attach(parser: &Parser, module: &mut Module) -> Parsed<()> {
         }
         let annotation = annotation(&document, false).map_err(invalid)?;
         let below = module.rules.partition_point(|rule| rule.span.start < span.start);
-        let Some(target) = module.rules.get(below) else {
-            return Err(invalid("no rule follows it".into()));
-        };
-        let described: Vec<usize> = match annotation.scope {
-            AnnotationScope::Document => {
-                (0..module.rules.len()).filter(|at| is_same_document(&module.rules[*at], target)).collect()
-            }
-            _ => vec![below],
-        };
-        described.into_iter().for_each(|at| module.rules[at].annotations.push(annotation.clone()));
+        module.rules.get_mut(below).ok_or_else(|| invalid("no rule follows it".into()))?.annotations.push(annotation);
     }
     Ok(())
 }
@@ -58,13 +50,6 @@ fn blocks(parser: &Parser) -> Vec<Block> {
         continuation = span.end.checked_add(1);
     }
     blocks
-}
-
-fn is_same_document(rule: &Rule, other: &Rule) -> bool {
-    fn fixed_keys(rule: &Rule) -> impl Iterator<Item = &Value> {
-        rule.path.iter().map_while(|key| if let TermKind::Scalar(key) = &key.kind { Some(key) } else { None })
-    }
-    rule.name == other.name && fixed_keys(rule).eq(fixed_keys(other))
 }
 
 fn convert(yaml: &Yaml) -> Value {

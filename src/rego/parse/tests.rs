@@ -117,6 +117,7 @@ fn errors_point_at_the_mistake_and_advise() {
         ("p := 1 if { a }\nq { b }", "{", "cannot mix"),
         ("q { b }\np := 1 if { a }", "if", "future.keywords.if"),
         ("p if {\n a\nq if { b }", "if", "lacks its `}`"),
+        ("p := [x + 1 | some x in y]", "some", "parentheses"),
         ("default p := input.x", "input.x", "else"),
         ("# METADATA\n# title: a: b\np := 1", "# METADATA", "YAML"),
     ] {
@@ -133,7 +134,7 @@ fn metadata_survives_a_byte_order_mark_and_crlf() {
                 # plain\nq := 1\nr := 1\nq := 1\n";
     let module = parse_module(&text.replace('\n', "\r\n")).unwrap();
     assert_eq!(module.annotations[0].fields.shown(), r#"{"scope": "package", "title": "7"}"#);
-    assert_eq!(module.rules.iter().map(|rule| rule.annotations.len()).collect::<Vec<_>>(), [1, 0, 1]);
+    assert_eq!(module.rules.iter().map(|rule| rule.annotations.len()).collect::<Vec<_>>(), [1, 0, 0]);
     let fields = module.rules[0].annotations[0].fields.shown();
     assert_eq!(fields, r#"{"authors": [{"email": "a@b", "name": "A B"}], "scope": "document"}"#);
 }

@@ -1,4 +1,4 @@
-//! `regex.globs_match`: whether one string can match two patterns made of characters, `.`, `[a-z]`, `*` and `+`.
+//! `regex.globs_match`: whether some text matches both of two patterns made of characters, `.`, `[a-z]`, `*` and `+`.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -19,20 +19,20 @@ pub fn globs_match(args: &[Value], context: &mut Context) -> Outcome {
     let parsed = |at| steps(Scanner(args.string(at)?)).ok_or(Failure::Invalid("a pattern is not valid"));
     let (left, right) = (parsed(0)?, parsed(1)?);
     let mut seen = HashSet::new();
-    let mut pending = vec![(0, 0)];
-    while let Some((l, r)) = pending.pop() {
-        if !seen.insert((l, r)) {
+    let mut pending = vec![(0, 0, false)];
+    while let Some((l, r, has_text)) = pending.pop() {
+        if !seen.insert((l, r, has_text)) {
             continue;
         }
         context.check_items(seen.len())?;
         let (a, b) = (left.get(l), right.get(r));
-        pending.extend(a.filter(|step| step.repeats).map(|_| (l + 1, r)));
-        pending.extend(b.filter(|step| step.repeats).map(|_| (l, r + 1)));
+        pending.extend(a.filter(|step| step.repeats).map(|_| (l + 1, r, has_text)));
+        pending.extend(b.filter(|step| step.repeats).map(|_| (l, r + 1, has_text)));
         if let Some((a, b)) = a.zip(b).filter(|(a, b)| a.overlaps(b)) {
-            pending.push((l + usize::from(!a.repeats), r + usize::from(!b.repeats)));
+            pending.push((l + usize::from(!a.repeats), r + usize::from(!b.repeats), true));
         }
     }
-    Ok(seen.contains(&(left.len(), right.len())).into())
+    Ok(seen.contains(&(left.len(), right.len(), true)).into())
 }
 
 impl Step {

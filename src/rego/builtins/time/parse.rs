@@ -52,7 +52,7 @@ impl Fields {
             }
             Part::ZoneName => zone_name(text)?,
             Part::Offset => self.offset_seconds = offset(notation, text)?,
-            Part::Fraction => self.nanosecond = fraction(notation, text)?,
+            Part::Fraction => self.nanosecond = self.nanosecond.max(fraction(notation, text)?),
         }
         Some(())
     }
