@@ -67,6 +67,9 @@ impl Causes {
         if self.0 == List::Empty {
             return self.clone_from(other);
         }
+        if self.is_truncated() && self.as_slice().len() == Self::LIMIT {
+            return;
+        }
         for cause in other.as_slice() {
             self.push(*cause);
         }

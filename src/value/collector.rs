@@ -30,7 +30,8 @@ impl Collector {
         self.shuffled.get_or_insert_default().add(causes);
     }
 
-    pub fn into_array(self) -> Value {
+    pub fn into_array(mut self) -> Value {
+        self.fold_open_members();
         let Collector { members, shuffled } = self;
         let shuffled = shuffled.filter(|_| !members.windows(2).all(|pair| pair[0].value.is_identical(&pair[1].value)));
         if shuffled.is_none() && members.iter().all(|member| member.presence.is_sure()) {
@@ -43,6 +44,7 @@ impl Collector {
         if self.is_certain(|member| &member.value) {
             return Value::set(self.members.into_iter().map(|member| member.value));
         }
+        self.fold_open_members();
         for member in &mut self.members {
             member.key = member.value.clone();
         }
@@ -98,6 +100,31 @@ impl Collector {
         };
         self.merge_identical_keys(overwrite).unwrap_or(());
         self.into_keyed_object()
+    }
+
+    /// A `walk` finds "any number of anything" below each hole of a plan. Past a few, one such member says as much as
+    /// all of them, and every rule that iterates the result is spared the rest.
+    fn fold_open_members(&mut self) {
+        const MAX_LISTED: usize = 16;
+        let is_open = |member: &Member| {
+            member.presence.is_many()
+                && member
+                    .value
+                    .as_unknown()
+                    .is_some_and(|own| own.identity().is_none() && matches!(own.shape(), Shape::Opaque))
+        };
+        if self.members.iter().filter(|member| is_open(member)).nth(MAX_LISTED).is_none() {
+            return;
+        }
+        let (mut types, mut below, mut causes) = (Types::NONE, Types::NONE, Causes::default());
+        for Member { value, presence, .. } in self.members.extract_if(.., |member| is_open(member)) {
+            types = types | value.types();
+            below = below | value.as_unknown().map_or(Types::ANY, Unknown::member_types);
+            value.add_causes(&mut causes);
+            presence.doubt().into_iter().for_each(|doubt| causes.add(doubt));
+        }
+        self.shuffle(&causes);
+        self.push(Unknown::new(types, causes.clone()).holding(below).into(), Presence::Many(causes));
     }
 
     fn into_keyed_object(self) -> Value {

@@ -220,6 +220,8 @@ fn a_conflict_is_an_error_only_when_it_is_sure() {
 fn walk_may_find_anything_below_an_unknown() {
     assert_truths(&[
         (r#"walk({"a": u}, [_, x]); x == "*""#, "maybe"),
+        (r#"all := [x | some _ in numbers.range(1, 20); walk([u, 7], [_, x])]; some x in all; x == "*""#, "maybe"),
+        ("all := {x | some _ in numbers.range(1, 20); walk([u, 7], [_, x])}; 7 in all", "yes"),
         (r#"walk({"a": u}, [path, _]); path == ["a", "b", 0]"#, "maybe"),
         (r#"walk({"a": u}, [path, _]); path[0] == "b""#, "no"),
         (r#"walk({"a": u}, [path, _]); path == ["a"]"#, "yes"),
