@@ -11,7 +11,7 @@ const STEPS_BETWEEN_CLOCK_READS: u64 = 2048;
 const BYTES_BETWEEN_MEMORY_READS: usize = 16 << 20;
 /// For each level that `--max-depth` allows, since iterations and calls nest far more than data does.
 const FRAMES_PER_LEVEL: usize = 16;
-const MAX_FRAMES: usize = 20_000;
+const MAX_FRAMES: usize = 10_000;
 
 pub struct Budget {
     limits: Limits,

@@ -131,7 +131,7 @@ impl<'a> Evaluator<'a> {
             let choice = if values.has_holes() { values.shape_causes() } else { Causes::default() };
             let value = Value::one_of(choices, &choice).unwrap_or_default();
             bytes = bytes.saturating_add(value.weight());
-            if bytes > self.budget.max_bytes() / 2 {
+            if bytes > self.budget.max_bytes() / 4 {
                 return Err(self.budget.too_large());
             }
             text.push(&value);

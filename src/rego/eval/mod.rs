@@ -94,7 +94,8 @@ impl<'a> Evaluator<'a> {
     /// The time limit runs from here.
     pub fn new(program: &'a Program, input: Option<Value>, data: Value, options: Options<'a>) -> Evaluator<'a> {
         let budget = Budget::new(options.limits);
-        let context = || Context::new(budget.max_bytes()).with_max_depth(options.limits.max_depth);
+        // A result is built, then copied, while its operands are still alive.
+        let context = || Context::new(budget.max_bytes() / 4).with_max_depth(options.limits.max_depth);
         Evaluator {
             program,
             world: World::new(input, data),
