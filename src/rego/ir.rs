@@ -92,7 +92,8 @@ pub struct Iteration {
     pub collection: Expr,
     pub key: Pattern,
     pub value: Pattern,
-    pub probes: Vec<Probe>,
+    /// A member that goes on meets one probe of each of these lists.
+    pub probes: Vec<Vec<Probe>>,
 }
 
 /// An equality that later steps demand of each member, so that an index can pick the members that may meet it.

@@ -83,7 +83,9 @@ impl Value {
                 let value = Value::one_of(array.items().iter().cloned(), &key.causes())?;
                 Found::when(if in_bounds { Truth::Yes } else { Truth::Maybe(key.causes()) }, value)
             }
-            Value::Object(_) | Value::Set(_) => first_match(self.members().iter().map(|member| matching(&member, key))),
+            Value::Object(_) | Value::Set(_) => {
+                any_match(self.members().iter().filter_map(|member| matching(&member, key)), self.types(), key)
+            }
             Value::Unknown(unknown) => match unknown.shape() {
                 Shape::OneOf(values) => Found::whichever(values.iter().map(|v| v.lookup(key)), unknown.causes()),
                 Shape::Partial(partial) if partial.kind() == Types::ARRAY => index_partial(partial, unknown, key),
@@ -101,6 +103,7 @@ impl Value {
         }
         match (self.unmarked(), self.shape()) {
             (Value::Set(set), _) if !item.has_holes() => set.contains(item).into(),
+            (set @ Value::Set(_), _) => set.lookup_unmarked(item).map_or(Truth::No, |found| found.defined()),
             (_, Shape::OneOf(values)) => Truth::whichever(values.iter().map(|v| v.has_member(item)), &self.causes()),
             (_, Shape::Partial(partial)) if partial.kind() == Types::SET => {
                 lookup_partial(partial, item).map_or(Truth::No, |found| found.defined())
@@ -182,15 +185,22 @@ fn matching(member: &Member, key: &Value) -> Option<Found> {
     }
 }
 
-/// The value of whichever candidate turns out to be there.
-fn first_match(candidates: impl Iterator<Item = Option<Found>>) -> Option<Found> {
-    let (mut defined, mut choice, mut values) = (Truth::No, Causes::default(), Vec::new());
-    for found in candidates.flatten() {
-        defined = defined.or(found.defined());
-        choice.add(&found.doubt.unwrap_or_default());
+/// The value of whichever of these possible matches for `key` turns out to be there. Only an identical key could be
+/// a sure match, so past a few a search would add nothing but causes.
+fn any_match(mut matches: impl Iterator<Item = Found>, kind: Types, key: &Value) -> Option<Found> {
+    const MAX_MATCHES: usize = 32;
+    let (mut doubt, mut values) = (Causes::default(), Vec::new());
+    for found in matches.by_ref().take(MAX_MATCHES) {
+        doubt.add(&found.doubt.unwrap_or_default());
         values.push(found.value);
     }
-    Found::when(defined, Value::one_of(values, &choice)?)
+    let mut value = Value::one_of(values, &doubt)?;
+    if matches.next().is_some() {
+        doubt.truncate();
+        let any = Value::from(Unknown::new(Types::ANY, value.causes())).secret_if(value.has_secrets());
+        value = if kind == Types::SET { key.clone() } else { any };
+    }
+    Some(Found { value, doubt: Some(doubt) })
 }
 
 fn lookup_partial(partial: &Partial, key: &Value) -> Option<Found> {
@@ -198,23 +208,10 @@ fn lookup_partial(partial: &Partial, key: &Value) -> Option<Found> {
     if exact.as_ref().is_some_and(|found| found.doubt.is_none()) {
         return exact;
     }
-    let mut near = partial.near(key).filter_map(|member| matching(member, key));
-    let few: Vec<Found> = exact.into_iter().chain(near.by_ref().take(2 * Causes::LIMIT)).collect();
-    let found = first_match(few.into_iter().map(Some))?;
-    // Only an identical key could make it sure, so a long search would add nothing but causes.
-    let has_more = near.next().is_some();
-    let mut doubt = found.doubt;
-    if let Some(doubt) = doubt.as_mut().filter(|_| has_more) {
-        doubt.truncate();
-    }
-    let value = match partial.kind() {
-        Types::SET => key.clone().secret_if(found.value.is_secret()),
-        _ if has_more => {
-            Value::from(Unknown::new(Types::ANY, found.value.causes())).secret_if(found.value.has_secrets())
-        }
-        _ => found.value,
-    };
-    Some(Found { value, doubt })
+    let near = partial.near(key).filter_map(|member| matching(member, key));
+    let found = any_match(exact.into_iter().chain(near), partial.kind(), key)?;
+    let as_written = |member: Value| if key.has_holes() { member } else { key.clone().secret_if(member.has_secrets()) };
+    Some(if partial.kind() == Types::SET { found.map(as_written) } else { found })
 }
 
 fn index_partial(partial: &Partial, array: &Unknown, key: &Value) -> Option<Found> {

@@ -6,13 +6,16 @@ use std::collections::HashMap;
 
 use super::analysis::Quiet;
 use crate::rego::ir::{
-    Callee, Check, Comparison, Expr, ExprKind, Generator, Op, Operation, Pattern, Probe, Slot, Step,
+    Callee, Check, Comparison, Container, Expr, ExprKind, Generator, Op, Operation, Pattern, Probe, Slot, Step,
 };
 use crate::rego::program::{NodeId, Program};
+use crate::value::Value;
 
 /// Stands for the member while expressions are rewritten in terms of it.
 const MEMBER: Slot = Slot::MAX;
 const MAX_STEPS_AHEAD: usize = 64;
+const MAX_DEMANDS: usize = 4;
+const MAX_CHOICES: usize = 8;
 const MAX_EXPRESSION_SIZE: usize = 64;
 
 pub fn attach(program: &mut Program, order: &[NodeId]) {
@@ -41,21 +44,39 @@ fn attach_in(steps: &mut [Step], program: &Program, quiet: &Quiet, columns: &mut
                 frame
                     .meanings
                     .insert(member, Some(Expr { span: iteration.collection.span, kind: ExprKind::Slot(MEMBER) }));
-                let mut search = Search { program, equalities: Vec::new(), steps_left: MAX_STEPS_AHEAD };
+                let mut search = Search { program, columns, demands: Vec::new(), steps_left: MAX_STEPS_AHEAD };
                 let ahead = after.iter().take(MAX_STEPS_AHEAD).take_while(|step| quiet.step(step)).count();
                 search.steps(&after[..ahead], &mut frame);
-                iteration.probes = search
-                    .equalities
-                    .iter()
-                    .filter_map(|(a, b)| probe(a, b, columns).or_else(|| probe(b, a, columns)))
-                    .collect();
+                iteration.probes = search.demands;
                 // Constants first: their buckets are shared by every rule that asks for the same.
-                iteration.probes.sort_by_key(|probe| probe.wanted.constant().is_none());
+                iteration.probes.sort_by_key(|choices| !is_constant(choices));
+                iteration.probes.truncate(MAX_DEMANDS);
             }
             _ => {}
         }
         rest = after;
     }
+}
+
+fn is_constant(choices: &[Probe]) -> bool {
+    choices.iter().all(|probe| probe.wanted.constant().is_some())
+}
+
+/// The members of a small array or set that is written out.
+fn listed(collection: &Expr) -> Option<Vec<Expr>> {
+    let members = match &collection.kind {
+        ExprKind::Apply(Operation::Build(Container::Array | Container::Set), items) => items.clone(),
+        ExprKind::Constant(items) => {
+            let constant = |item: &Value| Expr { span: collection.span, kind: ExprKind::Constant(item.clone()) };
+            items.members().values().take(MAX_CHOICES + 1).map(|(item, _)| constant(item)).collect()
+        }
+        _ => return None,
+    };
+    (members.len() <= MAX_CHOICES).then_some(members)
+}
+
+fn either_way(left: &Expr, right: &Expr, columns: &mut HashMap<String, usize>) -> Option<Probe> {
+    probe(left, right, columns).or_else(|| probe(right, left, columns))
 }
 
 fn probe(of_member: &Expr, wanted: &Expr, columns: &mut HashMap<String, usize>) -> Option<Probe> {
@@ -100,7 +121,8 @@ impl Frame {
 
 struct Search<'a> {
     program: &'a Program,
-    equalities: Vec<(Expr, Expr)>,
+    columns: &'a mut HashMap<String, usize>,
+    demands: Vec<Vec<Probe>>,
     steps_left: usize,
 }
 
@@ -113,7 +135,17 @@ impl Search<'_> {
             match &step.op {
                 Op::Check(Check::Compare(Comparison::Equal, left, right)) => {
                     let both = self.meaning(left, frame).zip(self.meaning(right, frame));
-                    self.equalities.extend(both);
+                    self.demands.extend(
+                        both.and_then(|(left, right)| either_way(&left, &right, self.columns)).map(|one| vec![one]),
+                    );
+                }
+                Op::Check(Check::Compare(Comparison::In, item, collection)) => {
+                    if let Some((item, collection)) = self.meaning(item, frame).zip(self.meaning(collection, frame)) {
+                        let each = |members: Vec<Expr>| {
+                            members.iter().map(|one| either_way(&item, one, self.columns)).collect()
+                        };
+                        self.demands.extend(listed(&collection).and_then(each));
+                    }
                 }
                 Op::Check(Check::Test(value)) => drop(self.meaning(value, frame)),
                 Op::Check(Check::Match(Pattern::Bind(slot), value)) => {
@@ -150,12 +182,27 @@ impl Search<'_> {
         is_small.then_some(meaning)
     }
 
-    /// A function with one body is defined only where that body holds, so its equalities are the caller's.
+    /// A function without a default is defined only where one of its bodies holds, so it demands what they do.
     fn call(&mut self, node: NodeId, arguments: Vec<Option<Expr>>) -> Option<Expr> {
-        let function = &self.program.tree[node];
-        let ([definition], None) = (&function.definitions[..], function.default) else { return None };
-        let [branch] = &self.program.definition(*definition).branches[..] else { return None };
-        let mut frame = Frame { meanings: arguments.into_iter().enumerate().collect(), is_outermost: false };
-        self.steps(&branch.steps, &mut frame).then(|| frame.meanings.remove(&branch.value))??
+        let (program, function) = (self.program, &self.program.tree[node]);
+        let branches: Vec<_> = function.definitions.iter().flat_map(|id| &program.definition(*id).branches).collect();
+        let frame = || Frame { meanings: arguments.iter().cloned().enumerate().collect(), is_outermost: false };
+        match branches[..] {
+            _ if function.default.is_some() || branches.len() > MAX_CHOICES => None,
+            [branch] => {
+                let mut frame = frame();
+                self.steps(&branch.steps, &mut frame).then(|| frame.meanings.remove(&branch.value))??
+            }
+            _ => {
+                let outer = self.demands.len();
+                let strictest = branches.iter().map(|branch| {
+                    self.steps(&branch.steps, &mut frame());
+                    self.demands.drain(outer..).min_by_key(|choices| is_constant(choices))
+                });
+                let choices = strictest.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect::<Vec<_>>();
+                self.demands.extend((choices.len() <= MAX_CHOICES).then_some(choices));
+                None
+            }
+        }
     }
 }

@@ -7,15 +7,21 @@ use foldhash::HashMap;
 
 use super::{Evaluator, Result};
 use crate::rego::ir::Probe;
-use crate::value::{Members, Value};
+use crate::value::{Collector, Members, Types, Value};
 
 /// A smaller collection is scanned. Tests index everything, so that small inputs exercise the indexes.
 const MIN_MEMBERS: usize = if cfg!(debug_assertions) { 2 } else { 16 };
+const MIN_SEARCHED: usize = 64;
+/// Collections that a loop builds and drops must not pile up.
 const MAX_COLLECTIONS: usize = 4096;
+const MAX_SETS: usize = 256;
 
 /// By the allocation of the collection, which each entry keeps alive.
 #[derive(Default)]
-pub struct Indexes(HashMap<usize, (Value, Rc<Rows>)>);
+pub struct Indexes {
+    rows: HashMap<usize, (Value, Rc<Rows>)>,
+    sets: HashMap<usize, (Value, Value)>,
+}
 
 /// Positions of members, in order, and the indexes that divide them further.
 #[derive(Default)]
@@ -33,6 +39,8 @@ struct Column {
     uncertain: Rc<Rows>,
     /// Those of `uncertain` that surely match a probe for an identical value.
     identified: HashMap<Value, Rc<Rows>>,
+    /// Those of `uncertain` whose key is one of a few values, each of which may surely be wanted.
+    alternatives: Rc<Rows>,
 }
 
 impl Rows {
@@ -45,7 +53,7 @@ impl Rows {
 pub enum Candidates {
     All(std::ops::Range<usize>),
     Picked {
-        /// Disjoint lists of those that may match, each with how many of it are done.
+        /// Lists of those that may match, each with how many of it are done.
         possible: Vec<(Rc<Rows>, usize)>,
         /// The same for those that can match surely.
         sure: Vec<(Rc<Rows>, usize)>,
@@ -77,7 +85,7 @@ impl<'a> Evaluator<'a> {
         &mut self,
         collection: &Value,
         members: &Members<'_>,
-        probes: &'a [Probe],
+        probes: &'a [Vec<Probe>],
         frame: &[Value],
     ) -> Result<Candidates> {
         // Skipping steps would hide them from an observer, and their errors from strict mode.
@@ -85,11 +93,11 @@ impl<'a> Evaluator<'a> {
             self.is_optimized && !self.is_strict && !self.observer_wants_every_member() && !self.world.has_mocks();
         match collection.allocation() {
             Some(allocation) if !probes.is_empty() && may_skip && members.len() >= MIN_MEMBERS => {
-                if self.indexes.0.len() >= MAX_COLLECTIONS {
-                    self.indexes.0.retain(|_, (_, rows)| rows.columns.borrow().values().any(Option::is_some));
+                if self.indexes.rows.len() >= MAX_COLLECTIONS {
+                    self.indexes.rows.clear();
                 }
                 let all = || (collection.clone(), Rows::of((0..members.len() as u32).collect()));
-                let rows = self.indexes.0.entry(allocation).or_insert_with(all).1.clone();
+                let rows = self.indexes.rows.entry(allocation).or_insert_with(all).1.clone();
                 self.probe(rows, members, probes, frame)
             }
             _ => Ok(Candidates::All(0..members.len())),
@@ -100,34 +108,68 @@ impl<'a> Evaluator<'a> {
         &mut self,
         all: Rc<Rows>,
         members: &Members<'_>,
-        probes: &'a [Probe],
+        probes: &'a [Vec<Probe>],
         frame: &[Value],
     ) -> Result<Candidates> {
         let (mut possible, mut sure) = (vec![all.clone()], vec![all]);
-        for probe in probes {
+        for choices in probes {
             let mark = self.doubts.mark();
-            let wanted = self.owned(&probe.wanted, frame)?;
-            self.doubts.rewind(mark);
-            let Some(wanted) = wanted else { return Ok(Candidates::All(0..0)) };
-            for (lists, is_for_sure) in [(&mut possible, false), (&mut sure, true)] {
-                for rows in std::mem::take(lists) {
-                    let is_useful = is_for_sure || !wanted.has_holes();
-                    let Some(column) =
-                        is_useful.then(|| self.column(&rows, members, probe, is_for_sure)).transpose()?.flatten()
-                    else {
-                        lists.push(rows);
-                        continue;
-                    };
-                    let keyed = if wanted.has_holes() { &column.identified } else { &column.known };
-                    lists.extend(keyed.get(&wanted).cloned());
-                    if !is_for_sure && !column.uncertain.positions.is_empty() {
-                        lists.push(column.uncertain.clone());
-                    }
-                }
+            let mut wanted = Vec::with_capacity(choices.len());
+            for probe in choices {
+                wanted.extend(self.owned(&probe.wanted, frame)?.map(|value| (probe, value)));
             }
+            self.doubts.rewind(mark);
+            possible = self.narrow(possible, members, &wanted, false)?;
+            sure = self.narrow(sure, members, &wanted, true)?;
         }
         let unread = |lists: Vec<Rc<Rows>>| lists.into_iter().map(|rows| (rows, 0)).collect();
         Ok(Candidates::Picked { possible: unread(possible), sure: unread(sure), first_unvisited: 0 })
+    }
+
+    /// The rows that may have one of the wanted values, or with `is_for_sure` those that can have one surely.
+    fn narrow(
+        &mut self,
+        lists: Vec<Rc<Rows>>,
+        members: &Members<'_>,
+        wanted: &[(&'a Probe, Value)],
+        is_for_sure: bool,
+    ) -> Result<Vec<Rc<Rows>>> {
+        let mut narrowed: Vec<Rc<Rows>> = Vec::new();
+        let mut keep = |rows: &Rc<Rows>| {
+            if !rows.positions.is_empty() && !narrowed.iter().any(|kept| Rc::ptr_eq(kept, rows)) {
+                narrowed.push(rows.clone());
+            }
+        };
+        for rows in &lists {
+            for (probe, value) in wanted {
+                let is_useful = !value.has_holes() || is_for_sure && value.alternatives().len() == 1;
+                let Some(column) =
+                    is_useful.then(|| self.column(rows, members, probe, is_for_sure)).transpose()?.flatten()
+                else {
+                    keep(rows);
+                    continue;
+                };
+                let keyed = if value.has_holes() { &column.identified } else { &column.known };
+                keyed.get(value).into_iter().for_each(&mut keep);
+                keep(if is_for_sure { &column.alternatives } else { &column.uncertain });
+            }
+        }
+        Ok(narrowed)
+    }
+
+    /// A long array as a set, so that testing many values against it is not quadratic.
+    pub(super) fn searchable(&mut self, collection: &Value) -> Option<Value> {
+        let is_long_array = collection.types() == Types::ARRAY && collection.shallow_len() >= MIN_SEARCHED;
+        let allocation = collection.allocation().filter(|_| is_long_array)?;
+        if self.indexes.sets.len() >= MAX_SETS {
+            self.indexes.sets.clear();
+        }
+        let as_set = || {
+            let mut set = Collector::default();
+            collection.members().values().for_each(|(value, presence)| set.push(value.clone(), presence.clone()));
+            (collection.clone(), set.into_set())
+        };
+        Some(self.indexes.sets.entry(allocation).or_insert_with(as_set).1.clone())
     }
 
     /// The index of these rows by a probe's column, if it is worth having by now.
@@ -159,7 +201,7 @@ impl<'a> Evaluator<'a> {
     fn build_column(&mut self, rows: &Rows, members: &Members<'_>, probe: &'a Probe) -> Result<Column> {
         let (mut known, mut identified) =
             (HashMap::<Value, Vec<u32>>::default(), HashMap::<Value, Vec<u32>>::default());
-        let mut uncertain = Vec::new();
+        let (mut uncertain, mut alternatives) = (Vec::new(), Vec::new());
         for &at in &rows.positions {
             self.budget.spend(1)?;
             let mark = self.doubts.mark();
@@ -170,6 +212,7 @@ impl<'a> Evaluator<'a> {
                 Some(key) if !key.has_holes() => known.entry(key).or_default().push(at),
                 Some(key) => {
                     uncertain.push(at);
+                    alternatives.extend((key.alternatives().len() > 1).then_some(at));
                     if key.is_identified() {
                         identified.entry(key).or_default().push(at);
                     }
@@ -180,6 +223,11 @@ impl<'a> Evaluator<'a> {
             .charge(rows.positions.len() * size_of::<u32>() + (known.len() + identified.len()) * size_of::<Rows>())?;
         let shared =
             |lists: HashMap<Value, Vec<u32>>| lists.into_iter().map(|(key, list)| (key, Rows::of(list))).collect();
-        Ok(Column { known: shared(known), uncertain: Rows::of(uncertain), identified: shared(identified) })
+        Ok(Column {
+            known: shared(known),
+            uncertain: Rows::of(uncertain),
+            identified: shared(identified),
+            alternatives: Rows::of(alternatives),
+        })
     }
 }

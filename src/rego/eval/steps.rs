@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::doubts::Doubts;
 use super::{Evaluator, Result};
-use crate::rego::ir::{Check, Expr, Op, Pattern, Step};
+use crate::rego::ir::{Check, Comparison, Expr, Op, Pattern, Step};
 use crate::value::{Causes, Members, Presence, Truth, Types, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -148,7 +148,8 @@ impl<'a> Evaluator<'a> {
                 let Some(left) = self.evaluate(left, frame)? else { return Ok(false) };
                 let Some(right) = self.evaluate(right, frame)? else { return Ok(false) };
                 self.budget.spend(left.weight().min(right.weight()) >> 10)?;
-                comparison.holds(&left, &right)
+                let as_set = if *comparison == Comparison::In { self.searchable(&right) } else { None };
+                comparison.holds(&left, as_set.as_ref().unwrap_or(&right))
             }
             Check::Match(pattern, expr) => {
                 let Some(value) = self.owned(expr, frame)? else { return Ok(false) };

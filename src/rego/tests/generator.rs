@@ -26,7 +26,7 @@ const SETS: &[&str] = &["{$, $}", "{#, #}", "(& | &)", "(& & &)", "(& - &)", "un
 #[rustfmt::skip]
 const TESTS: &[&str] = &[
     "$ == $", "@ == #", "@ == @", "$ != $", "@ != #", "$ < $", "$ >= $", "count($) > 0", "count(&) == 0", "count(&) < 2",
-    "$ in $", "@ in &", "$", "@", "[$, $] = [$, $]",
+    "$ in $", "@ in &", "@ in [@, #]", "$", "@", "[$, $] = [$, $]",
 ];
 
 pub struct Generator {
@@ -120,6 +120,10 @@ impl Generator {
             7 if !self.helpers.is_empty() => {
                 let helper = self.rng.choice(&self.helpers).unwrap().clone();
                 self.expand(&format!("{helper} with input.a as $"), depth.min(1))
+            }
+            11 if !self.helpers.is_empty() => {
+                let helper = self.rng.choice(&self.helpers).unwrap().clone();
+                self.expand(&helper, 0)
             }
             8..=10 if !test.contains(" = ") => self.expand(&format!("not {test}"), depth),
             _ => self.expand(test, depth),

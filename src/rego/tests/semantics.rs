@@ -267,6 +267,19 @@ fn holes_and_marks_belong_to_pieces_of_a_string() {
 }
 
 #[test]
+fn long_collections_answer_as_short_ones_do() {
+    let long = "long := array.concat(numbers.range(1, 100), [u, [v]])";
+    let cases = [("50 in long", "yes"), ("u in long", "yes"), ("0 in long", "maybe"), ("w in long", "maybe")];
+    for (test, truth) in cases {
+        assert_truths(&[(&format!("{long}; {test}"), truth)]);
+    }
+    assert_truths(&[
+        ("0 in numbers.range(1, 100)", "no"),
+        ("{n: n | some n in numbers.range(1, 100)}[u] == 100", "maybe"),
+    ]);
+}
+
+#[test]
 fn a_doubt_names_only_the_holes_that_it_hangs_on() {
     let holes = |body| {
         rows(body).unwrap()[0].doubt.as_ref().unwrap().as_slice().iter().map(|cause| cause.hole.0).collect::<Vec<_>>()
