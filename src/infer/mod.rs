@@ -27,4 +27,4 @@ pub use error::Error;
 pub use facts::Facts;
 pub use schema::{Field, FieldKind, Schema};
 pub use sharpen::{Inference, Inputs, sharpen};
-pub use source::{Location, Source};
+pub use source::Source;

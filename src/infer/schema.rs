@@ -73,10 +73,6 @@ impl Schema {
         self.types.keys().map(String::as_str)
     }
 
-    pub fn has_type(&self, name: &str) -> bool {
-        self.types.contains_key(name)
-    }
-
     pub fn resource(&self, name: &str) -> Option<&Field> {
         let lazy = self.types.get(name)?;
         let parse = || serde_json::from_str::<Nested>(lazy.json.get()).ok().map(Nested::into_field);

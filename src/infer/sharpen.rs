@@ -179,7 +179,7 @@ fn stale_notice(staleness: &Staleness) -> Option<String> {
     if mismatches.len() > MOST_LISTED {
         listed.push(format!("and {} more", mismatches.len() - MOST_LISTED));
     }
-    let advice = "plan again, or give the binary plan as the source";
+    let advice = "plan again, or name this plan's own binary file as the source";
     (!listed.is_empty())
         .then(|| format!("the source disagrees with the plan, and is not used for {}; {advice}", listed.join(", ")))
 }

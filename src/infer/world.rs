@@ -15,8 +15,6 @@ pub struct World<'a> {
     pub plan: &'a Plan,
     pub schema: Option<&'a Schema>,
     pub has_source: bool,
-    /// Whether the source may have changed since the plan was made.
-    pub may_be_stale: bool,
     /// Whether the plan says that it leaves nothing out.
     pub is_complete: bool,
     pub variables: Value,
@@ -70,7 +68,6 @@ impl<'a> World<'a> {
             plan,
             schema,
             has_source: source.is_some(),
-            may_be_stale: source.is_some_and(|source| !source.is_plans_copy()),
             is_complete: plan.section("complete").and_then(|complete| complete.as_bool()) == Some(true),
             variables: plan.section("variables").unwrap_or_default(),
             modules: vec![ModuleInstance { path: ModulePath::default(), parent: None, tree, planned }],
@@ -103,6 +100,7 @@ impl<'a> World<'a> {
                 if let (Some("data"), Some(address), Some(values)) =
                     (text("mode"), text("address"), resource.field("values"))
                     && self.plan.position(address).is_none()
+                    && is_full_address(address, module, resource)
                 {
                     self.add(&address.into(), values.clone(), Value::Null, None);
                 }
@@ -163,4 +161,10 @@ impl<'a> World<'a> {
         let (resource_type, name) = name.split_once('.')?;
         self.modules[module].planned?.resource(mode, resource_type, name)
     }
+}
+
+/// Terraform 0.12 leaves the module and the key out of an address in a state, which then names some other resource.
+fn is_full_address(address: &str, module: &Value, resource: &Value) -> bool {
+    let is_in_module = module.field("address").and_then(Value::as_str).is_none_or(|path| address.starts_with(path));
+    is_in_module && resource.field("index").is_none_or(|_| address.ends_with(']'))
 }

@@ -23,7 +23,7 @@ use crate::value::{Number, Str, Types};
 
 pub use access::lookup;
 
-/// Chains of locals, variables and outputs recurse; this many levels fit any thread's stack.
+/// Chains of locals, variables and outputs recurse; past this many levels, a value is unknown.
 const DEEPEST: usize = 600;
 
 /// Evaluation surely fails.
@@ -78,7 +78,7 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(world: World<'a>, facts: &'a Facts) -> Self {
-        let fuel = 5_000_000 + 5_000 * world.instances.len();
+        let fuel = 10_000_000 + 10_000 * world.instances.len();
         let (ledger, memo, reasons) = Default::default();
         Self { world, facts, ledger, memo, reasons, may_fail: false, is_trying: false, depth: 0, fuel }
     }
@@ -150,6 +150,8 @@ impl<'a> Evaluator<'a> {
             Expr::For(each) => self.comprehension(each, scope),
         };
         self.depth -= 1;
+        // Whatever is done with the result may pass over all of it.
+        self.spend(outcome.as_ref().map_or(0, Term::weight));
         outcome
     }
 

@@ -19,11 +19,11 @@ fact "a created resource's id is a string that is not empty" {
   becomes    = some_text()
 }
 
-fact "an attribute that is named like an id, an ARN or a name holds strings" {
+fact "an attribute that is named like an id, an ARN, a name or an address range holds strings" {
   types = ["aws_*", "data.aws_*", "google_*", "azurerm_*"]
   attributes = [
     "*_id", "*_ids", "*arn", "*arns", "name", "*.name", "*_name", "bucket", "*.bucket", "*_bucket", "role", "roles",
-    "member", "members", "policy", "assume_role_policy", "*security_groups", "*cidr_block", "*cidr_blocks",
+    "member", "members", "policy", "assume_role_policy", "*security_groups", "cidr_block", "*cidr_blocks",
   ]
   holds = "strings"
 }
@@ -35,7 +35,7 @@ fact "some attributes that are named like an id or a name hold numbers or boolea
     "*order_id", "*override_artifact_name", "*read_table_space_name", "*schema_id", "*severity_id", "source_id",
     "*.source_id", "*spec_id", "*status_id", "*version_id", "*version_ids", "*transport_stream_id", "*bundle_ids",
     "*app_id", "*app_installation_id", "*autogenerate_revision_name", "*backup_run_id", "*vlan_id",
-    "*authentication_name", "*validate_certificate_name", "*rule_id",
+    "*authentication_name", "*validate_certificate_name", "*rule_id", "transaction_id",
   ]
   holds = "anything"
 }
@@ -44,6 +44,37 @@ fact "some of the AWS provider's network ids are numbers" {
   types      = ["aws_*", "data.aws_*"]
   attributes = "*network_id"
   holds      = "anything"
+}
+
+fact "the AWS provider's port ranges, retention periods and storage sizes are numbers" {
+  types = "aws_*"
+  attributes = [
+    "from_port", "to_port", "ingress.*_port", "egress.*_port", "retention_in_days", "backup_retention_period",
+    "allocated_storage",
+  ]
+  holds = "numbers"
+}
+
+fact "the usual switches for encryption, exposure and protection are booleans" {
+  types = ["aws_*", "google_*", "azurerm_*"]
+  attributes = [
+    "*_device.encrypted", "storage_encrypted", "publicly_accessible", "enable_key_rotation", "multi_az",
+    "block_public_*", "ignore_public_acls", "restrict_public_buckets", "force_destroy", "versioning.enabled",
+    "uniform_bucket_level_access", "public_network_access_enabled", "https_traffic_only_enabled",
+  ]
+  holds = "booleans"
+}
+
+fact "a volume's size is a number" {
+  types      = "aws_ebs_volume"
+  attributes = "size"
+  holds      = "numbers"
+}
+
+fact "a volume's or a file system's encrypted is a boolean" {
+  types      = ["aws_ebs_volume", "aws_efs_file_system"]
+  attributes = "encrypted"
+  holds      = "booleans"
 }
 
 fact "tags, labels and environment variables are maps of strings" {
@@ -111,7 +142,7 @@ fact "a random_pet with the usual separator is lower-case words and hyphens" {
   types      = "random_pet"
   attributes = "id"
   becomes = (
-    self.separator != "-" ? some_text() :
+    self.length < 1 ? anything() : self.separator != "-" ? some_text() :
     self.prefix == null ? some_token() : self.prefix != "" ? "${self.prefix}-${some_token()}" : some_text()
   )
 }

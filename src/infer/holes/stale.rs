@@ -1,4 +1,5 @@
-//! Whether a folder still holds the source that made the plan. What disagrees with the plan is not used.
+//! Whether the source is the one that made the plan: a folder may have been edited, and a binary plan may be another
+//! plan's. What disagrees with the plan is not used.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -74,9 +75,7 @@ impl<'a> Evaluator<'a> {
         block: Option<&'a Block>,
         compare: impl FnOnce(&mut Self, &Body) -> Option<Option<Mismatch>>,
     ) -> Option<&'a Block> {
-        if !self.world.may_be_stale || self.world.tree(module).is_none() {
-            return block;
-        }
+        self.world.tree(module)?;
         let key = (self.world.modules[module].path.config_key(), name.to_owned());
         if let Some(is_fresh) = self.ledger.staleness.declarations.get(&key) {
             return block.filter(|_| *is_fresh);
@@ -164,9 +163,6 @@ impl<'a> Evaluator<'a> {
 
     /// Whether the source gives the values that the plan knows. This also notices some edits to locals.
     pub(super) fn known_values_agree(&mut self, instance: usize, body: &Body) -> bool {
-        if !self.world.may_be_stale {
-            return true;
-        }
         if let Some(agrees) = self.ledger.staleness.instances.get(&instance) {
             return *agrees;
         }

@@ -1,7 +1,7 @@
 //! Reading a root module and every module that it calls.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Tree;
@@ -16,6 +16,7 @@ const MOST_CALLS: usize = 100_000;
 const DEEPEST_CALL: usize = 64;
 /// A syntax tree takes up to a few hundred times the memory of its text.
 const LARGEST_FILE: usize = 4 << 20;
+const MOST_PARSED: usize = 32 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
@@ -29,7 +30,9 @@ pub struct Loader<'a> {
     limits: &'a Limits,
     dialect: Dialect,
     store: Store,
-    modules: HashMap<Place, Arc<Module>>,
+    /// By folder: a binary plan holds a copy of a module for each call.
+    modules: HashMap<PathBuf, Arc<Module>>,
+    parsed_bytes: usize,
     calls: usize,
     pub met_tofu_file: bool,
     pub problems: Vec<String>,
@@ -38,7 +41,7 @@ pub struct Loader<'a> {
 impl<'a> Loader<'a> {
     pub fn new(path: &'a Path, store: Store, dialect: Dialect, limits: &'a Limits) -> Self {
         let (modules, problems) = (HashMap::new(), Vec::new());
-        Self { path, limits, dialect, store, modules, calls: 0, met_tofu_file: false, problems }
+        Self { path, limits, dialect, store, modules, parsed_bytes: 0, calls: 0, met_tofu_file: false, problems }
     }
 
     pub fn load(&mut self) -> Result<Tree, Error> {
@@ -67,7 +70,7 @@ impl<'a> Loader<'a> {
     }
 
     fn module(&mut self, place: &Place) -> Result<Arc<Module>, Error> {
-        if let Some(module) = self.modules.get(place) {
+        if let Some(module) = self.modules.get(&place.folder) {
             return Ok(module.clone());
         }
         let problems_before = self.problems.len();
@@ -85,7 +88,7 @@ impl<'a> Loader<'a> {
             }
         }
         module.is_whole = self.problems.len() == problems_before;
-        Ok(self.modules.entry(place.clone()).or_insert(Arc::new(module)).clone())
+        Ok(self.modules.entry(place.folder.clone()).or_insert(Arc::new(module)).clone())
     }
 
     fn read_into(&mut self, module: &mut Module, place: &Place, name: &str) -> Result<(), Error> {
@@ -95,6 +98,11 @@ impl<'a> Loader<'a> {
         let shown = display_name(&file.path);
         if file.text.len() > LARGEST_FILE {
             self.problems.push(format!("{shown} is over {} MiB", LARGEST_FILE >> 20));
+            return Ok(());
+        }
+        self.parsed_bytes += file.text.len();
+        if self.parsed_bytes > MOST_PARSED {
+            self.problems.push(format!("{shown} comes after the first {} MiB of source", MOST_PARSED >> 20));
             return Ok(());
         }
         let parse = if name.ends_with(".json") { syntax::parse_json } else { syntax::parse_native };

@@ -16,7 +16,6 @@ use crate::value::Str;
 use load::{Dialect, Loader};
 use store::{ReadError, Store};
 
-pub use locate::Location;
 pub use module::Module;
 
 #[derive(Debug, Default)]
@@ -24,7 +23,6 @@ pub struct Source {
     terraform: Tree,
     /// Only where there are `.tofu` files.
     opentofu: Option<Tree>,
-    is_plans_copy: bool,
     notices: Vec<String>,
 }
 
@@ -50,7 +48,6 @@ impl Source {
                     break;
                 }
             };
-            source.is_plans_copy = store.is_archive();
             let mut loader = Loader::new(path, store, dialect, limits);
             let tree = loader.load()?;
             problems = loader.problems;
@@ -78,10 +75,6 @@ impl Source {
     /// What could not be read.
     pub fn notices(&self) -> &[String] {
         &self.notices
-    }
-
-    pub(super) fn is_plans_copy(&self) -> bool {
-        self.is_plans_copy
     }
 
     /// The root module, as the program that made `plan` reads it.

@@ -73,7 +73,11 @@ impl Store {
         }
         let neither = || ReadError::Unreadable(format!("{name} is neither a module's folder nor a binary plan"));
         let file = path.is_file().then(|| File::open(path).ok()).flatten().ok_or_else(neither)?;
-        self.archive = Some(ZipArchive::new(BufReader::new(file)).map_err(|_| neither())?);
+        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|_| neither())?;
+        if declared_source_size(&mut archive) > self.allowance.size.0 {
+            return Err(ReadError::TooLarge);
+        }
+        self.archive = Some(archive);
         self.root = path.parent().unwrap_or(path).into();
         match self.read_member("tfconfig/modules.json") {
             Ok(text) => serde_json::from_str(&text).map_err(|_| neither()),
@@ -82,7 +86,7 @@ impl Store {
         }
     }
 
-    pub fn is_archive(&self) -> bool {
+    fn is_archive(&self) -> bool {
         self.archive.is_some()
     }
 
@@ -157,6 +161,15 @@ impl Store {
         self.allowance.size = ByteSize(self.allowance.size.0.checked_sub(bytes).ok_or(ReadError::TooLarge)?);
         Ok(())
     }
+}
+
+fn declared_source_size(archive: &mut ZipArchive<BufReader<File>>) -> u64 {
+    let count = archive.len();
+    let size = |at| {
+        let member = archive.by_index_raw(at).ok()?;
+        member.name_raw().starts_with(ARCHIVE_PREFIX.as_bytes()).then(|| member.size())
+    };
+    (0..count).filter_map(size).fold(0, u64::saturating_add)
 }
 
 /// `path` without the `.` and `..` that can be resolved from its text, unless a symbolic link makes that another place.

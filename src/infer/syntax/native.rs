@@ -14,9 +14,16 @@ use super::heredoc::{self, Token};
 use super::{Access, Attribute, BinaryOperator, Block, Body, Expr, For, Loop, Part, Position, SyntaxError};
 use crate::value::Str;
 
+const MOST_MEMBERS: usize = 30_000;
+
 pub fn parse(text: &str, file: usize, max_depth: usize) -> Result<Body, SyntaxError> {
+    let (depth, most_members) = outline(text);
+    // hcl-edit compares each key of an object with every key before it.
+    if most_members > MOST_MEMBERS && depth <= max_depth {
+        return Err(SyntaxError::Invalid { offset: 0, cause: format!("an object has over {MOST_MEMBERS} members") });
+    }
     let body = hcl_edit::parser::parse_body(text).map_err(|error| {
-        if error.message().contains("nesting depth") && bracket_depth(text) > max_depth {
+        if error.message().contains("nesting depth") && depth > max_depth {
             return SyntaxError::TooDeep;
         }
         // The parser's own rendering quotes the line, which may hold a secret.
@@ -55,16 +62,24 @@ fn may_be_normalised(text: &str) -> bool {
     !text.is_ascii() && UNSTABLE.as_ref().is_none_or(|unstable| unstable.is_match(text))
 }
 
-fn bracket_depth(text: &str) -> usize {
-    let depths = text.bytes().scan(0_usize, |depth, byte| {
-        match byte {
-            b'(' | b'[' | b'{' => *depth += 1,
-            b')' | b']' | b'}' => *depth = depth.saturating_sub(1),
+/// How deep brackets nest, and the most assignments directly inside one pair. Strings and comments count too.
+fn outline(text: &str) -> (usize, usize) {
+    let (mut open, mut depth, mut most_members) = (Vec::new(), 0, 0);
+    for byte in text.bytes() {
+        match (byte, open.last_mut()) {
+            (b'(' | b'[' | b'{', _) => {
+                open.push(0);
+                depth = depth.max(open.len());
+            }
+            (b')' | b']' | b'}', _) => drop(open.pop()),
+            (b'=' | b':', Some(members)) => {
+                *members += 1;
+                most_members = most_members.max(*members);
+            }
             _ => {}
         }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+    }
+    (depth, most_members)
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -16,6 +16,7 @@ pub struct Tally {
     references: usize,
     references_with_a_fact: usize,
     pub complaints: Vec<String>,
+    /// Each hole that waits for another, with what is inferred of it.
     listing: String,
 }
 
@@ -75,6 +76,13 @@ pub fn tally(case: &Path, schema: Option<&Schema>) -> Tally {
     for (hole, value) in inference.inferred() {
         let at = plan.hole(hole).unwrap();
         let Some(resource) = applied.get(at.address.as_str()) else { continue };
+        // A provider may drop a block that it planned, and then the holes in it have no value at all.
+        if let [Step::Key(name), Step::Index(_), ..] = at.path.0.as_slice()
+            && resource.field(name).is_some_and(|blocks| blocks.is_empty().is_yes())
+        {
+            println!("{}.{} is gone", at.address, at.path);
+            continue;
+        }
         let found = candidates(resource, &at.path.0);
         let holds = match found.as_slice() {
             [only] => witness.satisfies(value, only),
@@ -90,13 +98,15 @@ pub fn tally(case: &Path, schema: Option<&Schema>) -> Tally {
         let fact = inferred.get(&hole).map(|value| describe(value));
         tally.references += usize::from(at.origin == Origin::Reference);
         tally.references_with_a_fact += usize::from(at.origin == Origin::Reference && fact.is_some());
-        writeln!(tally.listing, "  {} {}.{} = {}", at.origin, at.address, at.path, fact.unwrap_or_default()).unwrap();
+        if matches!(at.origin, Origin::Reference | Origin::Deferred) {
+            writeln!(tally.listing, "{}.{} = {}", at.address, at.path, fact.as_deref().unwrap_or("?")).unwrap();
+        }
     }
     tally
 }
 
 /// `APPLIED_CASES` names more folders to check instead, each with a root module, its `plan.json` and its `state.json`.
-/// `APPLIED_SCHEMAS` names schemas to use. With `--nocapture`, every hole and the totals are printed.
+/// `APPLIED_SCHEMAS` names schemas to use. With `--nocapture`, each reference and the totals are printed.
 #[test]
 fn every_fact_holds_after_apply() {
     let schemas = paths_in("APPLIED_SCHEMAS");
@@ -112,4 +122,12 @@ fn every_fact_holds_after_apply() {
     }
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
     assert!(checked > 0);
+}
+
+/// Knowing nothing would pass the test above.
+#[test]
+fn what_is_inferred_stays_as_sharp() {
+    for case in cases_in("inference") {
+        insta::assert_snapshot!(case.file_name().unwrap().to_str(), tally(&case, None).listing);
+    }
 }

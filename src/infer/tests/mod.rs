@@ -1,2 +1,3 @@
 mod applied;
+mod expressions;
 mod generated;

@@ -1,0 +1,121 @@
+//! One expression a line. `id` is an unknown token, `text` any string, `any` any value and `coin` either boolean.
+
+use crate::files::Limits;
+use crate::infer::eval::{Evaluator, Scope};
+use crate::infer::syntax::parse_expression;
+use crate::infer::term::{Exporter, Term};
+use crate::infer::world::World;
+use crate::infer::{Facts, describe, satisfies};
+use crate::plan;
+use crate::value::{Causes, Types, Value, json};
+
+fn evaluated(expression: &str) -> Value {
+    let plan = plan::read_plan(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/shapes/empty.json").as_ref(),
+        &Limits::default(),
+    )
+    .unwrap();
+    let facts = Facts::default();
+    let unknowns = [
+        ("id", Term::some_token()),
+        ("text", Term::unknown(Types::STRING)),
+        ("any", Term::anything()),
+        ("coin", Term::unknown(Types::BOOL)),
+    ];
+    let mut scope = Scope { bindings: unknowns.map(|(name, term)| (name.into(), term)).into(), ..Scope::default() };
+    let term = Evaluator::new(World::new(&plan, None, None), &facts).value(&parse_expression(expression), &mut scope);
+    Exporter::default().value(&term, &Causes::default())
+}
+
+#[track_caller]
+fn assert_gives(cases: &[(&str, &str)]) {
+    for (expression, expected) in cases {
+        assert_eq!(describe(&evaluated(expression)), *expected, "{expression}");
+    }
+}
+
+#[test]
+fn known_parts_survive() {
+    assert_gives(&[
+        (r#""a-${id}-${1 + 2}""#, r#""a-…-3""#),
+        (r#"format("%s/%d", id, 7)"#, r#""…/7""#),
+        (r#"join(",", ["a", id])"#, r#""a,…""#),
+        (r#"merge(any, { a = 1 })"#, r#"{"a": 1, …}"#),
+        (r#"concat(["a"], any)"#, r#"["a", …]"#),
+        (r#"flatten([["a"], [[id]]])"#, r#"["a", …]"#),
+        (r#"compact(["", null, "a"])"#, r#"["a"]"#),
+        (r#"element(concat([], [id, "b"]), 3)"#, r#""b""#),
+        (r#"lookup({ a = any }, "b", 2)"#, "2"),
+        (r#"one([for x in [1, 2] : x if x > 1])"#, "2"),
+        (r#"coalesce("", null, id)"#, "a non-empty string"),
+        (r#"[{ a = 1 }, { a = 2 }][*].a[0]"#, "any value"),
+        (r#"[{ a = 1 }, { a = 2 }].*.a[0]"#, "1"),
+        (r#"jsonencode({ a = [id] })"#, r#"JSON {"a": […]}"#),
+        (r#"jsondecode("{\"a\": \"x${id}\"}").a"#, r#""x…""#),
+        (r#"length(toset([id, "a"])) > 0"#, "true"),
+    ]);
+}
+
+#[test]
+fn one_value_equals_itself() {
+    assert_gives(&[
+        ("id == id", "true"),
+        (r#""${id}/*" == "${id}/*""#, "true"),
+        (r#""${id}/*" == id"#, "false"),
+        (r#"id == """#, "false"),
+        ("id == text", "a boolean"),
+        ("any == null", "a boolean"),
+    ]);
+}
+
+#[test]
+fn what_may_go_either_way_is_not_decided() {
+    assert_gives(&[
+        ("coin ? id : null", "a non-empty string or null"),
+        (r#"true ? 1 : "a""#, r#"1 or "1""#),
+        (r#"(true ? { a = 1, b = "x" } : {}).a"#, r#"1 or "1""#),
+        (r#"merge({ a = 1 }, any).a"#, "any value"),
+        (r#"{ a = 1, (text) = 2 }.a"#, "1 or 2"),
+        (r#"try(any.a, "b")"#, r#"any value or "b""#),
+        (r#"try({}.a, "b")"#, r#""b""#),
+        ("can(any.a)", "a boolean"),
+        (r#"length(toset([id, "a"])) == 2"#, "a boolean"),
+        (r#"length(compact([text])) == 1"#, "a boolean"),
+        ("[] == tolist([])", "a boolean"),
+        // The text may hold a quote, and so more members.
+        (r#"jsondecode("{\"a\": \"${text}\"}")"#, "any value"),
+        ("provider::aws::arn_parse(id)", "any value"),
+        // Terraform composes the letter and its accent.
+        (r#""e\u0301""#, "any value"),
+    ]);
+}
+
+#[test]
+fn a_secret_stays_one() {
+    for expression in [
+        r#""a${sensitive(id)}""#,
+        r#"length(sensitive("abc"))"#,
+        r#"sensitive(true) ? "a" : "b""#,
+        "nonsensitive(sensitive(1))",
+    ] {
+        assert_eq!(describe(&evaluated(expression)), "(sensitive)", "{expression}");
+    }
+    assert_gives(&[(r#"["a", sensitive("b")]"#, r#"["a", (sensitive)]"#)]);
+}
+
+#[test]
+fn an_applied_value_is_held_to_every_fact() {
+    for (expression, fitting, wrong) in [
+        ("id", r#""a""#, &[r#""""#, "1", "null"][..]),
+        (r#""a${id}b${text}""#, r#""abb""#, &[r#""ab""#, r#""xaxb""#]),
+        ("[id, id]", r#"["a", "a"]"#, &[r#"["a", "b"]"#, r#"["a"]"#]),
+        (r#"toset([id, "a"])"#, r#"["a"]"#, &[r#"["b", "c"]"#, r#"["a", "b", "c"]"#]),
+        ("merge(any, { a = 1 })", r#"{"a": 1, "b": 2}"#, &[r#"{"b": 1}"#, r#"{"a": 2}"#]),
+        ("jsonencode([id, 1])", r#""[ \"x\", 1 ]""#, &[r#""[\"x\", 2]""#, r#""[""#]),
+        ("coin ? 1 : 2", "2", &["3"]),
+        ("length(id)", "1", &["0"]),
+    ] {
+        let fits = |applied| satisfies(&evaluated(expression), &json::parse(applied, 8).unwrap());
+        assert!(fits(fitting) && !wrong.iter().copied().any(fits), "{expression}");
+    }
+}
