@@ -29,6 +29,12 @@ pub fn parse(path: &Path, text: &str, limits: &Limits) -> miette::Result<Option<
 pub fn merged(data: &Value, keys: &[String], document: Value, path: &Path) -> miette::Result<Value> {
     let name = display_name(path);
     let nested = keys.iter().rfold(document, |inner, key| Value::record([(key.as_str(), inner)]));
+    if nested.is_null() {
+        return Err(miette!(
+            help = "if there is no data, write an empty object in it",
+            "the data file {name} is empty"
+        ));
+    }
     if nested.as_object().is_none() {
         return Err(miette!(
             help = "put its value under a key",

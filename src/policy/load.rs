@@ -200,12 +200,9 @@ impl<'a> Loader<'a> {
     fn data_file(&mut self, path: &Path, keys: &[String]) -> miette::Result<()> {
         if self.is_new(path) {
             let text = files::read_text(path, self.options.limits.plan_size())?;
-            // As in OPA, an empty file makes its folder `null`.
-            if let Some(document) =
-                data::parse(path, &text, &self.options.limits)?.or(keys.first().map(|_| Value::Null))
-            {
-                self.data = data::merged(&self.data, keys, document, path)?;
-            }
+            // As in OPA, an empty file is `null`, which only a folder below the root can be.
+            let document = data::parse(path, &text, &self.options.limits)?.unwrap_or(Value::Null);
+            self.data = data::merged(&self.data, keys, document, path)?;
             self.files.push(PolicyFile { name: name_of(path), text: text.into() });
         }
         Ok(())

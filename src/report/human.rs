@@ -25,8 +25,10 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
     if let Some(hypothesis) = wording::hypothesis(report) {
         writeln!(page.out, "{WARNING}note:{WARNING:#} {}\n", terminal(&hypothesis))?;
     }
-    for group in wording::groups(report) {
-        page.group(&group)?;
+    // A baseline is there so that only new findings draw the eye.
+    let is_shown = |group: &&Group| view.verbose || !matches!(group.first.standing, Standing::Baselined);
+    for group in wording::groups(report).iter().filter(is_shown) {
+        page.group(group)?;
     }
     if view.verbose {
         page.passes()?;
@@ -66,20 +68,15 @@ impl Page<'_> {
         }
         self.rule(&first.rule, first.metadata())?;
         let usual = if first.verdict == Verdict::Fail { FAILURES_PER_RULE } else { OTHER_FINDINGS_PER_RULE };
-        let shown = match first.standing {
-            _ if self.view.verbose => count,
-            Standing::Baselined => 0,
-            // A line that only says "1 more" saves nothing.
-            _ if count <= usual + 1 => count,
-            _ => usual,
-        };
+        // A line that only says "1 more" saves nothing.
+        let shown = if self.view.verbose || count <= usual + 1 { count } else { usual };
         let (listed, rest) = group.findings.split_at(shown);
         for (plan, finding) in listed {
             self.finding(plan, finding)?;
         }
         if !rest.is_empty() {
-            let more = if shown == 0 { format!("{count} known") } else { format!("and {} more", rest.len()) };
-            writeln!(self.out, "  … {more}{} {DIM}(--verbose lists them){DIM:#}", terminal(&by_resource(rest)))?;
+            let (more, resources) = (rest.len(), by_resource(rest));
+            writeln!(self.out, "  … and {more} more{} {DIM}(--verbose lists them){DIM:#}", terminal(&resources))?;
         }
         if !first.standing.is_excused() {
             self.needing_line(first)?;
@@ -206,7 +203,7 @@ fn look(finding: &Finding) -> (Style, char) {
     }
 }
 
-/// `: 480 of aws_instance, 10 of aws_s3_bucket`, or the addresses themselves where they are few.
+/// Where the findings that are not listed lie: the blocks with the most instances, else the first addresses.
 fn by_resource(findings: &[(&str, &Finding)]) -> String {
     let addresses: Vec<_> = findings.iter().filter_map(|(_, finding)| finding.address.as_deref()).collect();
     if addresses.is_empty() {
@@ -247,6 +244,7 @@ fn advice(report: &Report, view: &View) -> Vec<&'static str> {
     };
     let is_inferred = report.findings().any(|(_, finding)| !finding.inferred.is_empty());
     let advice = [
+        (report.summary().baselined > 0 && !view.verbose, "`--verbose` lists the findings that are in the baseline"),
         (is_inferred && !view.verbose, "`--verbose` lists the assumptions behind what is inferred"),
         (has(Origin::Unset), unset),
         (

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::text::plural;
+use super::text::{plural, shortened};
 use crate::plan::Origin;
 use crate::policy::Level;
 use crate::verdict::{Finding, Report, Standing, Unknown, Verdict};
@@ -56,8 +56,11 @@ pub fn attribute(unknown: &Unknown, finding: &Finding) -> String {
     }
 }
 
-/// Where an unknown's value will come from, to follow its name.
+/// Where an unknown's value will come from, or after apply what it became, to follow its name.
 pub fn cause(unknown: &Unknown) -> String {
+    if let Some(value) = &unknown.value {
+        return format!("became {}", shortened(&value.to_string(), 200));
+    }
     let from = listed(&unknown.from, 3);
     match unknown.origin {
         Origin::Reference if from.is_empty() => "comes from something that is not created yet".into(),

@@ -61,7 +61,8 @@ impl Baseline {
         // serde's own message may quote the file, which could be a plan given by mistake.
         let unreadable = |error: serde_json::Error| {
             let help = "make one with `planverdict check --write-baseline FILE`";
-            miette!(help = help, "{name} is not a baseline (line {})", error.line())
+            let cause = if error.is_data() { "a field is missing or wrong" } else { "it is not valid JSON" };
+            miette!(help = help, "{name} is not a baseline: {cause} at line {}", error.line())
         };
         match serde_json::from_str::<Header>(&text).map_err(unreadable)?.format_version {
             FORMAT_VERSION => serde_json::from_str(&text).map_err(unreadable),

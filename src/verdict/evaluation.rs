@@ -12,8 +12,11 @@ use super::{Finding, Notice, Standing, Unknown, Verdict};
 use crate::files::Limits;
 use crate::plan::Hole;
 use crate::policy::{Level, Metadata, Policy, Rule, Target, extensions};
-use crate::rego::{self, Evaluator, Program};
+use crate::rego::{self, ErrorKind, Evaluator, Program};
 use crate::value::{Causes, Truth, Value};
+
+/// What a finding takes, from here to its report, beside the copies of its message.
+const BYTES_PER_FINDING: u64 = 1024;
 
 /// One result of one rule, for one resource.
 pub struct Hit {
@@ -60,6 +63,7 @@ impl<'a> Evaluation<'a> {
         let options = rego::Options { host: Some(&host), ..self.options() };
         let mut evaluator = Evaluator::new(program, Some(input), data, options);
         let mut exceptions = HashMap::default();
+        let mut room = Some(self.limits.max_memory.0);
         for rule in rules {
             let Target::Definition(id) = rule.target else { continue };
             let (started, package) = (Instant::now(), &program.definition(id).package);
@@ -73,9 +77,14 @@ impl<'a> Evaluation<'a> {
             if exceptions == 0 {
                 let applies = Truth::unless(may_be_excepted);
                 let mut sink = |result: &Value, holds: Truth, bound: &[Value]| {
-                    hits.add(result, holds.and(applies.clone()), bound, None);
+                    hits.add_within(&mut room, result, holds.and(applies.clone()), bound);
                 };
                 results::of_definition(program, &mut evaluator, id, &mut sink).map_err(diagnose)?;
+                if room.is_none() {
+                    let message = format!("the findings pass the memory limit of {}", self.limits.max_memory);
+                    let error = rego::Error::new(ErrorKind::Limit, program.definition(id).head_span, message);
+                    return Err(diagnose(error.with_help("Make this rule report less, or raise --max-memory.")));
+                }
             }
             ran[rule.index] = Ran { hits: hits.list, exceptions, time: started.elapsed() };
         }
@@ -163,6 +172,19 @@ pub struct Hits<'a> {
 impl<'a> Hits<'a> {
     pub fn new(rule: &'a Rule, resources: &'a dyn Resources) -> Self {
         Self { rule, resources, list: Vec::new(), places: HashMap::default() }
+    }
+
+    /// Takes a new result's bytes from `room`. Once one does not fit, `room` is `None` and nothing more is kept.
+    fn add_within(&mut self, room: &mut Option<u64>, result: &Value, holds: Truth, bound: &[Value]) {
+        let Some(free) = room.filter(|_| !holds.is_no()) else { return };
+        let text_bytes = result.field("msg").unwrap_or(result).weight() as u64;
+        let (left, count) = (free.checked_sub(BYTES_PER_FINDING + 3 * text_bytes), self.list.len());
+        if left.is_some() {
+            self.add(result, holds, bound, None);
+        }
+        if left.is_none() || self.list.len() > count {
+            *room = left;
+        }
     }
 
     pub fn add(&mut self, result: &Value, holds: Truth, bound: &[Value], address: Option<&str>) {

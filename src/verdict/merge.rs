@@ -66,7 +66,10 @@ pub fn by_resource(a: &Finding, b: &Finding) -> Ordering {
 
 /// Like text, but with `[2]` before `[10]`: of two runs of digits, the shorter comes first.
 fn naturally(a: &str, b: &str) -> Ordering {
-    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let words = a.as_bytes().as_chunks::<8>().0.iter().zip(b.as_bytes().as_chunks::<8>().0);
+    let skipped = 8 * words.take_while(|(a, b)| a == b).count();
+    let bytes = a.as_bytes()[skipped..].iter().zip(&b.as_bytes()[skipped..]);
+    let shared = skipped + bytes.take_while(|(a, b)| a == b).count();
     let (rest_of_a, rest_of_b) = (&a.as_bytes()[shared..], &b.as_bytes()[shared..]);
     let digits = |rest: &[u8]| rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let (in_a, in_b) = (digits(rest_of_a), digits(rest_of_b));
@@ -86,6 +89,7 @@ mod tests {
         for (i, a) in sorted.iter().enumerate() {
             for (j, b) in sorted.iter().enumerate() {
                 assert_eq!(naturally(a, b), i.cmp(&j), "{a} and {b}");
+                assert_eq!(naturally(&format!("module.m.type.{a}"), &format!("module.m.type.{b}")), i.cmp(&j));
             }
         }
     }

@@ -158,6 +158,9 @@ fn a_baseline_lets_only_known_findings_through() {
     let output = check_json(&sandbox, &flags).exits(0);
     assert_eq!((findings(&output).len(), &output.json()["summary"]["baselined"]), (3, &json!(3)));
 
+    assert!(!check(&sandbox, &flags).stdout.contains("aws_ebs_volume.bad"));
+    assert!(check(&sandbox, &[&flags[..], &["-v"]].concat()).stdout.contains("aws_ebs_volume.bad"));
+
     let states = [("bad", json!("?")), ("late", json!(false)), ("new", json!("?"))];
     let later = states.map(|(name, state)| resource(&format!("aws_ebs_volume.{name}"), json!({"encrypted": state})));
     sandbox.write("plan.json", plan(later));

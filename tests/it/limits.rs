@@ -83,6 +83,7 @@ fn a_rule_that_runs_away_in_memory_is_stopped() {
     for rule in [
         format!("s0 := input.format_version\n{doublings}deny contains count(s40)"),
         "deny contains count(numbers.range(1, 10000000000))".into(),
+        "deny contains n if some n in numbers.range(1, 20000)".into(),
         "deny contains count([[a, b] | n := numbers.range(1, 20000); some a in n; some b in n])".into(),
         "deny contains [a, b] if { n := numbers.range(1, 20000); some a in n; some b in n }".into(),
     ] {

@@ -86,6 +86,7 @@ fn data_goes_under_its_folders() {
     sandbox.write("clash.yaml", "a: {b: {x: 4}}").write("list.json", "[]").write("cut.json", "{");
     check(&sandbox, &["-d", "data", "-d", "clash.yaml"]).refuses(&["clash.yaml sets data.a.b.x"]);
     check(&sandbox, &["-d", "list.json"]).refuses(&["list.json must hold an object"]);
+    check(&sandbox, &["-d", "data/c/empty.yaml"]).refuses(&["empty.yaml is empty"]);
     check(&sandbox, &["-d", "cut.json"]).refuses(&["cut.json"]);
 }
 
