@@ -75,6 +75,11 @@ pub fn lex(text: &str, file: FileId) -> Parsed<Lexed> {
     if u32::try_from(text.len()).is_err() {
         return Err(Fault::new(Span { file, start: 0, end: 0 }, "this policy file is larger than 4 GiB"));
     }
+    // Otherwise the first comment would swallow every rule after it.
+    if text.trim_end().contains('\r') && !text.trim_end().contains('\n') {
+        return Err(Fault::new(Span { file, start: 0, end: 0 }, "these lines end in a carriage return alone")
+            .help("Save the file with LF or CRLF line endings."));
+    }
     let first = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
     let mut lexer =
         Lexer { text, file, first, at: first, tokens: Vec::new(), margin_comments: Vec::new(), braces: Vec::new() };

@@ -140,6 +140,12 @@ fn metadata_survives_a_byte_order_mark_and_crlf() {
 }
 
 #[test]
+fn a_comment_cannot_swallow_lines_that_end_in_carriage_returns() {
+    let error = parse_module("package p\r# why\rdeny := true\r").unwrap_err();
+    assert!(error.message().contains("carriage return"), "{error}");
+}
+
+#[test]
 fn brackets_and_operator_chains_count_towards_the_depth() {
     let brackets = |levels| format!("{}{}", "[".repeat(levels), "]".repeat(levels));
     assert!(parse_query(&brackets(MAX_DEPTH)).is_ok());
