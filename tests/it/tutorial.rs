@@ -47,7 +47,7 @@ fn bash(folder: &Path) -> Command {
 #[ignore = "needs terraform"]
 fn the_tutorial_works_as_written() {
     let sandbox = Sandbox::new();
-    let timings = regex::Regex::new(r"[\d.]+ ?[mµ]?s\b").unwrap();
+    let random_ids = regex::Regex::new("[0-9a-f-]{36}").unwrap();
     let mut compared = 0;
     for Block { lead, language, text } in blocks("tutorial.md") {
         if language != "console" {
@@ -62,7 +62,7 @@ fn the_tutorial_works_as_written() {
             let output = Output::of(bash(sandbox.path()).env("CHECKPOINT_DISABLE", "1").args(["-c", line]), b"");
             if line.starts_with("planverdict") {
                 let [printed, expected] =
-                    [&output.stdout, expected].map(|text| timings.replace_all(text.trim_end(), "TIME").into_owned());
+                    [&output.stdout, expected].map(|text| random_ids.replace_all(text.trim_end(), "ID").into_owned());
                 assert_eq!(printed, expected, "{line}\n{}{}", output.stdout, output.stderr);
                 compared += 1;
             } else {

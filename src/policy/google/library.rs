@@ -79,6 +79,16 @@ impl Library {
             }
         }
 
+        // Other YAML is ignored, and a constraint with a misspelt version would be too.
+        let is_stray = |document: &&Document| {
+            document.text_at("kind").is_some_and(|kind| templates.contains_key(kind))
+                && !document.text_at("apiVersion").is_some_and(|version| version.starts_with(CONSTRAINT_GROUP))
+        };
+        if let Some(document) = documents.iter().find(is_stray) {
+            let help = format!("write `apiVersion: {CONSTRAINT_GROUP}v1beta1`");
+            return Err(document.error("apiVersion", "this constraint's `apiVersion` is missing or wrong", Some(help)));
+        }
+
         let mut library = Library { constraints: Vec::new(), files: Vec::new(), notices: Vec::new() };
         let mut names = BTreeMap::new();
         for document in in_group(CONSTRAINT_GROUP) {

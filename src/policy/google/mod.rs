@@ -12,4 +12,4 @@ mod template;
 pub use assets::Placement;
 pub use constraint::Constraint;
 pub use library::{Library, is_library};
-pub use review::{Review, Reviews};
+pub use review::Reviews;

@@ -146,6 +146,13 @@ fn a_faulty_constraint_is_refused_at_its_line() {
 }
 
 #[test]
+fn a_constraint_with_a_misspelt_version_is_not_ignored() {
+    let library = library("v1beta1", "NoSpanner", "  severity: low\n");
+    library.write("policies/stray.yaml", "apiVersion: constraint.gatekeeper.sh/v1beta1\nkind: BucketKey\n");
+    check(&library, &testdata(CMEK_PLAN), &[]).refuses(&["stray.yaml:1", "`apiVersion` is missing or wrong"]);
+}
+
+#[test]
 fn a_faulty_template_is_refused_at_its_line_in_the_yaml() {
     let cases = [
         ("not exempt(", "not exempted(", ["bucket_key.yaml:27", "exempted"]),
