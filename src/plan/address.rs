@@ -114,11 +114,6 @@ impl Address {
         cursor.require(".", "`.` and the resource's name")?;
         Ok(Self { module, mode, resource_type, name: cursor.name()?.into(), key: InstanceKey::read(cursor)? })
     }
-
-    /// The resource that this is an instance of.
-    pub fn without_key(&self) -> Self {
-        Self { key: None, ..self.clone() }
-    }
 }
 
 impl FromStr for Address {

@@ -31,7 +31,6 @@ pub struct ResourceChange {
     pub resource_type: Str,
     pub name: Str,
     pub index: Option<InstanceKey>,
-    pub provider: Str,
     pub action: Action,
     pub before: Value,
     pub after: Value,

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use super::Mode;
 use super::path::{elements, fields, text_field};
-use super::{Address, Mode};
 use crate::value::{Str, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,6 @@ pub struct ConfigResource {
 
 #[derive(Clone, Debug)]
 pub struct ModuleCall {
-    pub source: Str,
     pub arguments: Body,
     pub count: Option<Expression>,
     pub for_each: Option<Expression>,
@@ -46,7 +45,6 @@ pub struct ModuleCall {
 pub struct Variable {
     /// `None` for a null default too: plans do not tell the two apart.
     pub default: Option<Value>,
-    pub sensitive: bool,
 }
 
 pub type Body = BTreeMap<Str, Setting>;
@@ -79,10 +77,6 @@ impl Configuration {
     pub fn module<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Option<&Module> {
         names.into_iter().try_fold(&self.root, |module, name| Some(&module.calls.get(name)?.module))
     }
-
-    pub fn resource(&self, address: &Address) -> Option<&ConfigResource> {
-        self.module(address.module.names())?.resource(address.mode, &address.resource_type, &address.name)
-    }
 }
 
 impl Module {
@@ -98,7 +92,6 @@ impl Module {
             for_each: expression(resource, "for_each_expression"),
         };
         let call = |call: &Value| ModuleCall {
-            source: text_field(call, "source").unwrap_or_default(),
             arguments: body(call.field("expressions")),
             count: expression(call, "count_expression"),
             for_each: expression(call, "for_each_expression"),
@@ -106,7 +99,6 @@ impl Module {
         };
         let variable = |variable: &Value| Variable {
             default: variable.field("default").filter(|default| !default.is_null()).cloned(),
-            sensitive: variable.field("sensitive").and_then(Value::as_bool).unwrap_or_default(),
         };
         let mut resources: Vec<_> = elements(module.field("resources")).iter().map(resource).collect();
         resources.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));

@@ -37,13 +37,6 @@ pub fn is_binary_plan(bytes: &[u8]) -> bool {
 }
 
 /// Every plan in a file, or the reason why it is none. The list is never empty.
-pub fn read_plans(path: &Path, limits: &Limits) -> Vec<Result<Plan, PlanError>> {
-    match read(path, limits) {
-        Ok((name, bytes)) => parse_plans(&name, bytes, limits),
-        Err(error) => vec![Err(error)],
-    }
-}
-
 pub fn parse_plans(name: &str, bytes: Vec<u8>, limits: &Limits) -> Vec<Result<Plan, PlanError>> {
     let documents = parse_all(name, bytes, limits);
     let count = documents.len();

@@ -6,15 +6,7 @@ use std::sync::Arc;
 
 use super::path::with_field;
 use super::{InstanceKey, ModulePath, Origin, OutputChange, Path, Plan, ResourceChange, Secrets};
-use crate::value::{HoleId, Value};
-
-/// What becomes of a hole.
-#[derive(Clone, Debug)]
-pub enum Fill {
-    Keep,
-    Remove,
-    With(Value),
-}
+use crate::value::Value;
 
 impl Plan {
     pub fn set_after(&mut self, position: usize, after: Value) {
@@ -76,20 +68,21 @@ impl Plan {
         Ok(())
     }
 
-    /// Fills or removes the holes of the resource changes, wherever the value in a hole's place is still unknown.
-    pub fn replace_holes(&mut self, mut fill: impl FnMut(HoleId) -> Fill) {
-        for position in 0..self.changes.len() {
-            let fills = self.holes_of(position).into_iter().map(|(hole, path)| (path, fill(hole))).collect();
-            self.fill(position, fills);
-        }
-    }
-
     /// The plan as it would be if each attribute that the configuration leaves unset stayed absent.
     pub fn without_unset(&self) -> Plan {
         let mut plan = self.clone();
-        for position in 0..self.changes.len() {
-            let unset = self.origins_of(position).filter(|(_, origin)| *origin == Origin::Unset);
-            plan.fill(position, unset.map(|(path, _)| (path, Fill::Remove)).collect());
+        for (position, change) in self.changes.iter().enumerate() {
+            let mut after = None;
+            for (path, _) in self.origins_of(position).filter(|(_, origin)| *origin == Origin::Unset) {
+                let current = after.as_ref().unwrap_or(&change.after);
+                // An edit may have filled the hole since.
+                if path.get(current).is_some_and(|value| value.as_unknown().is_some()) {
+                    after = path.set(current, None).or(after);
+                }
+            }
+            if let Some(after) = after {
+                plan.set_after(position, after);
+            }
         }
         plan
     }
@@ -120,24 +113,6 @@ impl Plan {
         }
         self.secrets = Arc::new(secrets);
         self.configuration = Arc::default();
-    }
-
-    fn fill(&mut self, position: usize, fills: Vec<(Path, Fill)>) {
-        let Some(original) = self.changes.get(position).map(|change| &change.after) else { return };
-        let mut after = None;
-        for (path, fill) in fills {
-            let current = after.as_ref().unwrap_or(original);
-            let Some(hole) = path.get(current).filter(|value| value.as_unknown().is_some()) else { continue };
-            let new = match fill {
-                Fill::Keep => continue,
-                Fill::Remove => None,
-                Fill::With(value) => Some(value.secret_if(hole.is_secret())),
-            };
-            after = path.set(current, new).or(after);
-        }
-        if let Some(after) = after {
-            self.set_after(position, after);
-        }
     }
 
     fn change_mut(&mut self, position: usize) -> Option<&mut ResourceChange> {

@@ -108,12 +108,6 @@ impl From<FileError> for Problem {
     }
 }
 
-impl PlanError {
-    pub fn is_binary_plan(&self) -> bool {
-        matches!(self.problem, Problem::Binary)
-    }
-}
-
 impl fmt::Display for PlanError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.problem {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::change::Written;
-use super::masks::covered_paths;
+use super::masks::{covered_paths, nth_covered_path};
 use super::{Path, Plan, ResourceChange, Step, origin};
 use crate::value::{HoleId, Str};
 
@@ -109,17 +109,25 @@ impl Plan {
         }
     }
 
-    /// The origin of each hole of a change, for less than asking for each.
+    /// Each hole of a change, with its origin and what it waits for, for less than asking for each.
+    pub fn traces_of(&self, position: usize) -> impl Iterator<Item = (HoleId, Origin, Vec<String>)> {
+        self.traced_holes(position).map(|(id, _, (origin, from))| (id, origin, from))
+    }
+
     pub(super) fn origins_of(&self, position: usize) -> impl Iterator<Item = (Path, Origin)> {
+        self.traced_holes(position).map(|(_, path, (origin, _))| (path, origin))
+    }
+
+    fn traced_holes(&self, position: usize) -> impl Iterator<Item = (HoleId, Path, origin::Traced)> {
         let holes = self.holes_of(position);
         let change = self.changes.get(position).filter(|_| !holes.is_empty());
         let resource = change.map(|change| origin::Resource::new(self, change));
         holes.into_iter().filter_map(move |(id, path)| {
-            let origin = match self.holes.holes.get(&id) {
-                Some(hole) => hole.origin,
-                None => resource.as_ref()?.origin(&path).0,
+            let traced = match self.holes.holes.get(&id) {
+                Some(hole) => (hole.origin, hole.from.clone()),
+                None => resource.as_ref()?.origin(&path),
             };
-            Some((path, origin))
+            Some((id, path, traced))
         })
     }
 
@@ -143,5 +151,5 @@ impl Plan {
 fn owner<T>(list: &[T], id: HoleId, written: fn(&T) -> &Written) -> Option<(&T, Path)> {
     let entry = list.get(list.partition_point(|entry| written(entry).first_hole <= id).checked_sub(1)?)?;
     let Written { first_hole, after_unknown, .. } = written(entry);
-    Some((entry, covered_paths(after_unknown).into_iter().nth(id.0.checked_sub(first_hole.0)? as usize)?))
+    Some((entry, nth_covered_path(after_unknown, id.0.checked_sub(first_hole.0)? as usize)?))
 }

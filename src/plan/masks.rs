@@ -43,6 +43,29 @@ pub(super) fn covered_paths(mask: &Value) -> Vec<Path> {
     paths
 }
 
+/// One of [`covered_paths`], without building the others.
+pub(super) fn nth_covered_path(mask: &Value, position: usize) -> Option<Path> {
+    /// Gives the steps from the last to the first.
+    fn find(mask: &Value, to_pass: &mut usize) -> Option<Vec<Step>> {
+        let (mut steps, step) = match mask {
+            Value::Array(array) => {
+                array.items().iter().enumerate().find_map(|(at, mask)| Some((find(mask, to_pass)?, Step::Index(at))))?
+            }
+            Value::Object(object) => {
+                object.entries().iter().find_map(|(key, mask)| Some((find(mask, to_pass)?, Step::of(key)?)))?
+            }
+            Value::Bool(true) if *to_pass == 0 => return Some(Vec::new()),
+            _ => {
+                *to_pass -= usize::from(matches!(mask, Value::Bool(true)));
+                return None;
+            }
+        };
+        steps.push(step);
+        Some(steps)
+    }
+    find(mask, &mut { position }).map(|steps| Path(steps.into_iter().rev().collect()))
+}
+
 /// Puts a hole wherever a mask says `true`, even over a value, and numbers the holes in order.
 pub(super) struct Puncher {
     next: u32,
@@ -173,6 +196,7 @@ mod tests {
         assert_eq!(paths.iter().map(Path::to_string).collect::<Vec<_>>(), ["a[1].b", "a[1].c", "z"]);
         for (id, path) in (7..).zip(&paths) {
             assert_eq!(path.get(&value), Some(&Value::hole(HoleId(id))));
+            assert_eq!(nth_covered_path(&mask, id as usize - 7).as_ref(), Some(path));
         }
         assert!(matches!(value.field("a"), Some(Value::Array(array)) if !array.is_ordered()));
     }

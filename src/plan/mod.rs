@@ -30,10 +30,9 @@ use foldhash::HashMap;
 use crate::value::{HoleId, Str, Value};
 pub use address::{Address, InstanceKey, Mode, ModulePath, ModuleStep};
 pub use change::{Action, OutputChange, ResourceChange};
-pub use configuration::{Body, ConfigResource, Configuration, Expression, Module, ModuleCall, Setting, Variable};
+pub use configuration::{Body, ConfigResource, Configuration, Expression, Module, Setting};
 pub use databricks::FieldChange;
-pub use document::{Document, is_binary_plan, parse_document, parse_plans, read_document, read_plan, read_plans};
-pub use edit::Fill;
+pub use document::{Document, is_binary_plan, parse_document, parse_plans, read_document, read_plan};
 pub use error::{PlanError, Problem};
 pub use holes::{Hole, Origin};
 use input::Section;
@@ -110,11 +109,6 @@ impl Plan {
 
     pub fn producer(&self) -> Producer {
         self.producer
-    }
-
-    pub fn tool_version(&self) -> Option<String> {
-        let version = self.section("terraform_version").or_else(|| self.section("cli_version"))?;
-        version.as_str().map(str::to_owned)
     }
 
     pub fn wrapper(&self) -> Option<&Wrapper> {

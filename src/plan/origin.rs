@@ -68,9 +68,13 @@ impl<'a> Resource<'a> {
         let is_computed = matches!(path.0.last(), Some(Step::Key(name)) if COMPUTED.contains(&name.as_str()));
         let origin = match written {
             Written::Expressions(_) => return self.trace(&written),
-            _ if let Some(source) = self.mirrored(path) => match self.trace(&self.written(&[source])) {
-                waiting @ (Origin::Reference | Origin::Deferred, _) => return waiting,
-                _ => Origin::Computed,
+            _ if let Some(source) = self.mirrored(path) => match self.written(&[source]) {
+                // With no `tags`, it is the author who left `tags_all` open.
+                Written::Nothing => Origin::Unset,
+                source => match self.trace(&source) {
+                    (Origin::Untraced, _) => Origin::Computed,
+                    traced => return traced,
+                },
             },
             Written::Nothing if is_computed => Origin::Computed,
             Written::Unclear if is_computed && path.0.len() == 1 => Origin::Computed,

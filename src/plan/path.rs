@@ -40,10 +40,6 @@ impl Path {
         get(root, &self.0)
     }
 
-    pub fn child(&self, step: Step) -> Self {
-        Self(self.0.iter().cloned().chain([step]).collect())
-    }
-
     /// `root` with `new` at this path; `None` there removes a field, and makes an element null. The result is `None`
     /// if the path's parent is not a container of known shape.
     pub fn set(&self, root: &Value, new: Option<Value>) -> Option<Value> {

@@ -58,10 +58,6 @@ pub fn to_string(value: &Value) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-pub fn to_string_pretty(value: &Value) -> String {
-    serde_json::to_string_pretty(value).unwrap_or_default()
-}
-
 /// The name that a key has in JSON: a string is itself, and any other key is its own JSON.
 pub(super) fn key_text(key: &Value) -> String {
     match key {

@@ -1,5 +1,6 @@
 //! YAML to values and back, as OPA does it: YAML 1.1's scalars, merge keys, and keys turned into strings.
 
+mod reindent;
 mod scalar;
 mod write;
 
@@ -10,6 +11,7 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 use thiserror::Error;
 
 use super::{Value, json};
+pub use reindent::reindented;
 pub use write::to_string;
 
 /// Aliases may make a document this many times its text, or this many bytes if that is more.
@@ -35,6 +37,13 @@ pub fn parse_documents(text: &str, max_depth: usize) -> Result<Vec<Value>, YamlE
 }
 
 fn read(text: &str, max_depth: usize, wanted: usize) -> Result<Vec<Value>, YamlError> {
+    match read_strictly(text, max_depth, wanted) {
+        Err(error) if error.cause.contains("indentation") => read_strictly(&reindented(text), max_depth, wanted),
+        result => result,
+    }
+}
+
+fn read_strictly(text: &str, max_depth: usize, wanted: usize) -> Result<Vec<Value>, YamlError> {
     let error = |cause: String, at: &Marker| YamlError { cause, line: at.line(), column: at.col() + 1 };
     let allowance = text.len().saturating_mul(MAX_GROWTH).max(ALWAYS_ALLOWED);
     let mut builder =

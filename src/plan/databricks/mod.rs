@@ -105,7 +105,6 @@ fn resource_change(key: &Str, entry: Value, action: Action) -> ResourceChange {
         resource_type,
         name: name.into(),
         index: None,
-        provider: arcstr::literal!("databricks"),
         action,
         before: entry.field("remote_state").cloned().unwrap_or_default(),
         after: new_value(&entry).cloned().unwrap_or_default(),

@@ -116,7 +116,6 @@ fn resource_change(entry: Value, details: Details) -> Result<ResourceChange, Dam
             Some(Value::Number(index)) => index.as_usize().map(|index| InstanceKey::Index(index as u64)),
             _ => None,
         },
-        provider: text("provider_name").unwrap_or_default(),
         action: details.action.ok_or("has no `change.actions`")?,
         before: details.before,
         after: details.after,

@@ -23,6 +23,14 @@ fn what_the_configuration_leaves_out_is_unset_unless_it_may_be_a_dynamic_block()
 }
 
 #[test]
+fn a_mirror_has_the_origin_of_its_source() {
+    let change = json!({"after": {"tags": null}, "after_unknown": {"tags_all": true}});
+    for (tags, expected) in [(json!({}), "unset"), (json!({"tags": {"constant_value": {"a": "b"}}}), "computed")] {
+        assert_eq!(origin(&parse(&creating(change.clone(), tags).to_string()), "t.n.tags_all"), expected);
+    }
+}
+
+#[test]
 fn a_block_of_a_set_is_found_by_its_constants() {
     let change = json!({"after": {"disk": [{"name": "a"}, {"name": "b"}]}, "after_unknown": {"disk": [{"key": true}, {"key": true}]}});
     let blocks = json!([

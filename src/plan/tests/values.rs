@@ -1,7 +1,7 @@
 //! Holes in each section, and edits.
 
 use super::*;
-use crate::plan::{Action, Fill, Notice};
+use crate::plan::{Action, Notice};
 
 const PLANNED: &str = "planned_values.root_module.resources";
 
@@ -54,14 +54,9 @@ fn edits_reach_planned_values_and_leave_the_original() {
     let mut plan = original.clone();
     let (position, path) = plan.locate("terraform_data.second.input.late").unwrap();
     plan.set_at(position, &path, "now".into()).unwrap();
-    plan.replace_holes(|id| match original.hole(id).unwrap().path.to_string().as_str() {
-        "id" => Fill::With(7_i64.into()),
-        "output" => Fill::Remove,
-        _ => Fill::Keep,
-    });
-    let expected = r#"{"id":7,"input":{"known":1,"late":"now","list":["a",U]},"triggers_replace":null}"#;
+    let expected = r#"{"id":U,"input":{"known":1,"late":"now","list":["a",U]},"output":U,"triggers_replace":null}"#;
     assert_eq!(short(&at(&plan, &format!("{PLANNED}[1].values"))), expected);
-    assert_eq!(short(&at(&original, &format!("{PLANNED}[1].values.id"))), "U");
+    assert_eq!(short(&at(&original, &format!("{PLANNED}[1].values.input.late"))), "U");
 
     let refusal = |attribute| {
         original.locate(attribute).and_then(|(at, path)| original.clone().set_at(at, &path, Value::Null)).unwrap_err()

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use saphyr_parser::{Event, Parser};
 
-use super::reindent::reindented;
 use crate::rego::{Error, ErrorKind, Sources, Span};
 use crate::value::{Value, yaml};
 
@@ -27,7 +26,7 @@ struct Open {
 
 impl Document {
     pub fn all_in(file: &str, text: &Arc<str>, max_depth: usize) -> miette::Result<Vec<Document>> {
-        let strict = reindented(text);
+        let strict = yaml::reindented(text);
         let roots = yaml::parse_documents(&strict, max_depth)
             .map_err(|error| at_line(file, text, error.line, &format!("this is not YAML: {}", error.cause), None))?;
         let document = |(root, lines)| Document { file: file.to_owned(), text: text.clone(), root, lines };

@@ -5,7 +5,6 @@ mod constraint;
 mod document;
 mod library;
 mod matching;
-mod reindent;
 mod review;
 mod template;
 

@@ -1,4 +1,4 @@
-//! Go's YAML reader takes quoted text and `[…]` whose later lines are not indented, and Google's templates rely on it.
+//! Go's YAML reader takes quoted text and `[…]` whose later lines are not indented, and real files rely on it.
 
 use std::borrow::Cow;
 
@@ -6,6 +6,8 @@ use saphyr_parser::Parser;
 
 /// Each repair reads the text again.
 const MAX_REPAIRS: usize = 200;
+/// The most spaces that one repair may add.
+const MAX_ADDED: usize = 1 << 16;
 
 /// The text with such lines indented, which changes neither their meaning nor their numbers.
 pub fn reindented(text: &str) -> Cow<'_, str> {
@@ -28,6 +30,9 @@ fn repaired(text: &str) -> Option<String> {
             let start = line_start + text[line_start..].char_indices().nth(column)?.0;
             let (before, rest) = text.split_at(start);
             let (quoted, after) = rest.split_at(quoted_length(rest)?);
+            if quoted.lines().count().saturating_mul(column + 1) > MAX_ADDED {
+                return None;
+            }
             Some([before, &quoted.replace('\n', &format!("\n{}", " ".repeat(column + 1))), after].concat())
         }
         "invalid indentation" | "invalid indentation in flow construct" => {
@@ -62,9 +67,9 @@ mod tests {
     #[test]
     fn later_lines_may_stand_under_their_key() {
         let text =
-            "a:\n  é: \"one \\\"\n  two\"\n  c: 'it''s\n\n three'\n  d: [x,\n y,\n  z\n]\n  e: |\n    \"kept\n    so\n";
-        let expected = r#"{"a": {"é": "one \" two", "c": "it's\nthree", "d": ["x", "y", "z"], "e": "\"kept\nso\n"}}"#;
-        assert_eq!(yaml::parse(&reindented(text), 9).unwrap(), json::parse(expected, 9).unwrap());
+            "a:\n  é: \"one \\\"\n  two\"\n  c: 'it''s\n\n three'\n  d: [x,\n w,\n  z\n]\n  e: |\n    \"kept\n    so\n";
+        let expected = r#"{"a": {"é": "one \" two", "c": "it's\nthree", "d": ["x", "w", "z"], "e": "\"kept\nso\n"}}"#;
+        assert_eq!(yaml::parse(text, 9).unwrap(), json::parse(expected, 9).unwrap());
         assert_eq!(reindented(text).lines().count(), text.lines().count());
     }
 }
