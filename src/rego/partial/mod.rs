@@ -6,6 +6,7 @@
 mod collections;
 mod numbers;
 mod objects;
+mod pointers;
 mod scalars;
 mod strings;
 
@@ -31,7 +32,10 @@ pub struct Rule {
 const MAX_COMBINATIONS: usize = 64;
 
 pub fn rule(name: &str) -> Option<Rule> {
-    let keeping = collections::rule(name).or_else(|| objects::rule(name)).or_else(|| strings::building_rule(name));
+    let keeping = collections::rule(name)
+        .or_else(|| objects::rule(name))
+        .or_else(|| pointers::rule(name))
+        .or_else(|| strings::building_rule(name));
     let marking = || scalars::rule(name).or_else(|| numbers::rule(name)).or_else(|| strings::reading_rule(name));
     keeping
         .map(|apply| Rule { apply, keeps_marks: true })

@@ -1,6 +1,7 @@
 //! Comparisons, and questions about types.
 
 use super::{Apply, Ruling, settled, sure};
+use crate::rego::builtins::{self, Builtin, Context};
 use crate::rego::ir::Comparison;
 use crate::value::{Found, Orderings, Truth, Types, Value};
 
@@ -16,6 +17,7 @@ pub fn rule(name: &str) -> Option<Apply> {
         "internal.member_3" => |all, _| {
             sure(all[2].lookup(&all[0]).map_or(Truth::No, |found| found.defined().and(found.value.equals(&all[1]))))
         },
+        "object.subset" => |all, _| both_objects(&all[0], &all[1]).then(|| Ok(Found::sure(includes(&all[0], &all[1])))),
         "any" => |all, _| sure(all[0].has_member(&true.into())),
         "all" => |all, _| sure(super::all_members_are(Types::TRUE, &all[0])),
         _ => return None,
@@ -42,6 +44,28 @@ pub fn type_rule(name: &str) -> Option<Apply> {
 
 fn compare(comparison: Comparison, operands: &[Value]) -> Ruling {
     sure(comparison.holds(&operands[0], &operands[1]))
+}
+
+fn both_objects(whole: &Value, part: &Value) -> bool {
+    whole.as_object().is_some() && part.as_object().is_some() && (whole.has_holes() || part.has_holes())
+}
+
+/// `object.subset`, which asks the same of nested objects, and its own question of nested arrays and sets.
+fn includes(whole: &Value, part: &Value) -> Truth {
+    match (whole.as_object(), part.as_object()) {
+        (Some(whole), Some(part)) => Truth::all(
+            part.entries().iter().map(|(key, wanted)| whole.get(key).map_or(Truth::No, |own| includes(own, wanted))),
+        ),
+        _ if !(whole.types() & part.types()).overlaps(Types::COLLECTION) || whole.is_identical(part) => {
+            whole.equals(part)
+        }
+        _ if whole.has_holes() || part.has_holes() => Truth::Maybe(super::causes_of([whole, part])),
+        _ => {
+            let wrapped = [whole, part].map(|value| Value::record([("", value.revealed())]));
+            let run = |subset: &Builtin| (subset.run)(&wrapped, &mut Context::new(usize::MAX)).ok();
+            builtins::lookup("object.subset").and_then(run).map_or(Truth::No, |answer| answer.truthy())
+        }
+    }
 }
 
 fn is(types: Types, operands: &[Value]) -> Ruling {

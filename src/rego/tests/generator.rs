@@ -20,6 +20,9 @@ const CALLS: &[&str] = &[
     "sprintf(\"%v\", $)", "$\"a{@}\"", "lower($)", "upper(sprintf(\"a%s\", [@]))", "startswith($, $)", "endswith($, $)",
     "contains($, $)", "split($, \":\")", "split(sprintf(\"a:%s\", [@]), \":\")[1]", "regex.match(\"^a\", $)",
     "strings.any_prefix_match($, $)", "json.unmarshal(json.marshal($))", "json.marshal($)", "to_number($)", "trim($, \"a\")",
+    "json.remove(input, [\"a/b\", \"c\"])", "json.filter($, [\"a\", [\"b\", #]])", "object.subset($, {\"a\": $})",
+    "json.patch($, [{\"op\": \"add\", \"path\": \"/a\", \"value\": $}, {\"op\": \"remove\", \"path\": [\"b\"]}])",
+    "json.patch(input, [{\"op\": \"replace\", \"path\": [\"a\", #], \"value\": $}])",
     "[$, $]", "[$][0]", "{\"a\": $, \"b\": $}", "{$: $, \"a\": $}", "{$: $}[$]", "&", "&[$]",
 ];
 const SETS: &[&str] = &["{$, $}", "{#, #}", "(& | &)", "(& & &)", "(& - &)", "union({&, &})"];

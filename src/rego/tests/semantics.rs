@@ -233,10 +233,24 @@ fn a_builtin_without_a_rule_never_sees_a_hole() {
     assert_truths(&[
         (r#"yaml.marshal({"a": [[u]]}) == "x""#, "maybe"),
         (r#"is_number(yaml.marshal({"a": [[u]]}))"#, "no"),
-        (r#"json.remove({"a": u}, ["b"]) == {"a": 1}"#, "maybe"),
+        (r#"graph.reachable({"a": [u]}, ["a"]) == {"a"}"#, "maybe"),
         ("is_string(trim_space(u))", "maybe"),
     ]);
     assert_eq!(rows("http.send(u)").unwrap_err(), ErrorKind::Unsupported);
+}
+
+#[test]
+fn a_hole_off_the_path_does_not_blur_a_document() {
+    assert_truths(&[
+        (r#"json.remove({"a": u, "b": 1}, ["b"]) == {"a": u}"#, "yes"),
+        (r#"json.remove({"a": u}, ["a/b"]) == {"a": u}"#, "maybe"),
+        (r#"json.filter({"a": u, "b": {"c": 1, "d": v}}, ["b/c"]) == {"b": {"c": 1}}"#, "yes"),
+        (r#"json.patch({"a": u}, [{"op": "add", "path": "/b", "value": v}]) == {"a": u, "b": v}"#, "yes"),
+        (r#"object.subset({"a": u, "b": [1, 2]}, {"b": [2]})"#, "yes"),
+        (r#"object.subset({"a": u, "b": 1}, {"a": 1, "b": 2})"#, "no"),
+        (r#"object.subset({"a": u}, {"a": 1})"#, "maybe"),
+    ]);
+    assert_shown(&[(r#"json.remove({"a": s, "b": 1, "c": 2}, ["c"])"#, r#"{"a": (sensitive), "b": 1}"#)]);
 }
 
 #[test]
