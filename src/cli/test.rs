@@ -17,7 +17,7 @@ use crate::verdict::testing::{self, Run};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exit status: 0 no test failed, 1 a test failed or coverage is below the threshold, 2 no test \
-                        was found or the policy does not compile.")]
+                        was found, the policy does not compile or a limit was exhausted.")]
 pub struct Args {
     /// Rego and data: files, folders or globs [default: the policy and data that `check` would use]
     #[arg(value_name = "PATH")]
@@ -145,6 +145,9 @@ fn test(args: &Args, inputs: &Inputs) -> miette::Result<Status> {
             Format::Junit => report::testing::junit::write(&run, out),
             _ => report::testing::human(&run, args.verbose, out),
         })?;
+    }
+    if run.exhausted_a_limit() {
+        return Ok(Status::CouldNotJudge);
     }
     let is_covered = args.threshold.is_none_or(|threshold| meets(&run, threshold));
     Ok(if is_covered && !run.has_failures() { Status::Open } else { Status::Blocked })

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 
 use super::style::{BOLD, DIM};
 use super::text::{shortened, terminal};
-use crate::verdict::trace::{Expression, Outcome};
+use crate::verdict::trace::{Body, Expression, Outcome};
 
+/// How many bodies deep to follow what simply held.
+const MAX_HELD_DEPTH: usize = 2;
 const MAX_EXPRESSION_CHARS: usize = 120;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +20,16 @@ pub enum Detail {
 }
 
 pub fn write(expressions: &[Expression], detail: Detail, indent: usize, out: &mut dyn Write) -> io::Result<()> {
+    body(expressions, detail, (indent, 0), out)
+}
+
+fn body(
+    expressions: &[Expression],
+    detail: Detail,
+    (indent, held): (usize, usize),
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let held = if expressions.iter().all(|it| it.outcome == Outcome::True) { held + 1 } else { 0 };
     let margin = " ".repeat(indent);
     let settling = settling(expressions);
     for (at, expression) in expressions.iter().enumerate() {
@@ -46,23 +58,36 @@ pub fn write(expressions: &[Expression], detail: Detail, indent: usize, out: &mu
             )?;
         }
         let below = if detail == Detail::Everything { detail } else { Detail::Decisive };
-        for body in &expression.because {
-            if let Some(rule) = &body.rule {
+        let is_shown =
+            |inner: &&Body| detail == Detail::Everything || (held < MAX_HELD_DEPTH && explains(inner, expression));
+        for inner in expression.because.iter().filter(is_shown) {
+            if let Some(rule) = &inner.rule {
                 writeln!(out, "{margin}        {DIM}in {}:{DIM:#}", terminal(rule))?;
             }
-            write(&body.expressions, below, indent + if body.rule.is_some() { 10 } else { 8 }, out)?;
+            body(&inner.expressions, below, (indent + if inner.rule.is_some() { 10 } else { 8 }, held), out)?;
         }
     }
     Ok(())
 }
 
-/// The expression that failed, else those in doubt, else the last condition.
-pub fn settling(expressions: &[Expression]) -> Vec<usize> {
+/// The expression that failed, else those in doubt, else every condition.
+fn settling(expressions: &[Expression]) -> Vec<usize> {
     let having = |outcome| (0..).zip(expressions).filter(move |(_, it)| it.outcome == outcome).map(|(at, _)| at);
     let open: Vec<usize> =
         having(Outcome::False).next().map_or_else(|| having(Outcome::Unknown).collect(), |at| vec![at]);
     if !open.is_empty() {
         return open;
     }
-    Vec::from_iter(expressions.iter().rposition(|it| it.is_condition).or(expressions.len().checked_sub(1)))
+    (0..).zip(expressions).filter(|(_, it)| it.is_condition).map(|(at, _)| at).collect()
+}
+
+/// The bodies in doubt explain a doubt, and otherwise those that failed say more than those that held.
+fn explains(body: &Body, expression: &Expression) -> bool {
+    let weight = |body: &Body| match body.expressions.iter().any(|it| it.outcome == Outcome::Unknown) {
+        _ if body.has_failed() => 1,
+        true if expression.outcome == Outcome::Unknown => 2,
+        true => 1,
+        false => 0,
+    };
+    expression.because.iter().all(|other| weight(other) <= weight(body)) && !settling(&body.expressions).is_empty()
 }

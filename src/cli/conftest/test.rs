@@ -40,9 +40,7 @@ pub fn run(flags: &Test) -> miette::Result<Status> {
     let namespaces = namespaces(flags, loaded.modules.iter().map(|module| module.package.join(".")).collect());
     let selected = if flags.all_namespaces { Vec::new() } else { flags.namespace.clone() };
     let mut policy = Policy::new(loaded, &Selection { namespaces: selected, ..Selection::default() })?;
-    if flags.shared.show_builtin_errors {
-        return Err(super::unsupported("--show-builtin-errors", "drop it"));
-    }
+    policy.strict_builtin_errors = flags.shared.show_builtin_errors;
     let files = inputs::find(flags)?;
     let judged =
         if flags.combine { together(files, &mut policy, &settings)? } else { apart(&files, &mut policy, &settings)? };
@@ -58,7 +56,7 @@ pub fn run(flags: &Test) -> miette::Result<Status> {
         }
     }
     if let Some(first) = checks.first_mut() {
-        first.prints = judged.iter().flat_map(|one| &one.judgement.prints).map(ToString::to_string).collect();
+        first.prints = judged.iter().flat_map(|one| &one.judgement.prints).cloned().collect();
     }
     let status = match Totals::of(&checks) {
         Totals { failures: 1.., .. } if flags.fail_on_warn => Status::CouldNotJudge,

@@ -41,9 +41,11 @@ pub fn write(checks: &[Check], out: &mut dyn Write) -> io::Result<()> {
 pub fn like_go(value: &impl Serialize, formatter: impl Formatter, out: &mut dyn Write) -> io::Result<()> {
     let mut bytes = Vec::new();
     value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))?;
-    for c in String::from_utf8_lossy(&bytes).chars() {
+    // What could drive a terminal or a CI runner is escaped too, and still reads the same.
+    let text = String::from_utf8_lossy(&bytes).replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[");
+    for c in text.chars() {
         match c {
-            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => write!(out, "\\u{:04x}", u32::from(c))?,
+            '<' | '>' | '&' | '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' => write!(out, "\\u{:04x}", u32::from(c))?,
             _ => out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes())?,
         }
     }

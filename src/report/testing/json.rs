@@ -7,6 +7,7 @@ use std::ops::Not;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use crate::report::json;
 use crate::verdict::coverage::{FileCoverage, Tally};
 use crate::verdict::testing::{Run, Status, TestResult};
 use crate::verdict::trace::Expression;
@@ -50,15 +51,14 @@ struct Case<'a> {
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let tests: Vec<Test> = run.tests.iter().map(test).collect();
     match &run.coverage {
-        None => serde_json::to_writer_pretty(&mut *out, &tests)?,
+        None => json::write(&tests, out),
         Some(coverage) => {
             let mut document = counts(coverage.tally());
             document["files"] = coverage.files.iter().map(|own| (own.name.as_str(), file(own))).collect();
             document["tests"] = serde_json::to_value(tests)?;
-            serde_json::to_writer_pretty(&mut *out, &document)?;
+            json::write(&document, out)
         }
     }
-    writeln!(out)
 }
 
 fn test(result: &TestResult) -> Test<'_> {

@@ -16,13 +16,12 @@ pub struct Test {
     pub is_todo: bool,
     /// How many keys of the head belong to the test's name. The rest name its cases.
     pub keys_in_name: usize,
-    pub has_cases: bool,
     /// A rule that lists the cases which the test tries, passed or not.
     pub case_list: Option<DefinitionId>,
 }
 
-/// The tests of `modules`, and with each module the rules that list its tests' cases.
-pub fn find(modules: &mut [Module]) -> Vec<Test> {
+/// The tests of `modules`. With `list_cases`, each module gains the rules that list its tests' cases.
+pub fn find(modules: &mut [Module], list_cases: bool) -> Vec<Test> {
     let mut tests = Vec::new();
     let mut seen: BTreeMap<(String, String), usize> = BTreeMap::new();
     let mut first_id = 0;
@@ -36,14 +35,14 @@ pub fn find(modules: &mut [Module]) -> Vec<Test> {
             let earlier = seen.entry((package.clone(), name.clone())).and_modify(|count| *count += 1).or_insert(0);
             let name = if *earlier == 0 || is_todo { name } else { format!("{name}#{earlier:02}") };
             let case_keys = rule.path.get(keys_in_name..).unwrap_or_default();
-            let has_cases = !case_keys.is_empty() && matches!(rule.kind, RuleKind::Value);
+            let has_cases = list_cases && !case_keys.is_empty() && matches!(rule.kind, RuleKind::Value);
             let id = DefinitionId(first_id + module.rules.len() + case_lists.len());
             let case_list = has_cases.then(|| case_list(rule, case_keys, id)).flatten().map(|list| {
                 case_lists.push(list);
                 id
             });
             let (package, head, definition) = (package.clone(), rule.head_span, DefinitionId(first_id + at));
-            tests.push(Test { package, name, head, definition, is_todo, keys_in_name, has_cases, case_list });
+            tests.push(Test { package, name, head, definition, is_todo, keys_in_name, case_list });
         }
         module.rules.append(&mut case_lists);
         first_id += module.rules.len();

@@ -68,6 +68,10 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn exhausted_a_limit(&self) -> bool {
+        self.tests.iter().flat_map(|test| &test.error).any(|error| error.kind == ErrorKind::Limit)
+    }
+
     pub fn has_failures(&self) -> bool {
         self.tests.iter().any(|test| matches!(test.status, Status::Fail | Status::Error))
     }
@@ -80,23 +84,30 @@ pub struct Options<'a> {
     pub coverage: bool,
     /// Takes a test's package and its name.
     pub is_wanted: &'a dyn Fn(&str, &str) -> bool,
-    /// Runs one test, given its name, under whatever guard the caller has.
-    pub guard: &'a dyn Fn(&str, &mut dyn FnMut()) -> miette::Result<()>,
+    pub guard: &'a Guard,
 }
+
+/// Runs one test, given its name, under whatever watch the caller keeps.
+pub type Guard = dyn Fn(&str, &mut dyn FnMut()) -> miette::Result<()>;
 
 pub fn run(loaded: Loaded, options: &Options) -> miette::Result<Run> {
     let Loaded { sources, mut modules, data, .. } = loaded;
     let rule_counts: Vec<usize> = modules.iter().map(|module| module.rules.len()).collect();
-    let tests = discover::find(&mut modules);
-    let compile = CompileOptions { host: extensions::FUNCTIONS, ..CompileOptions::default() };
-    let program = Program::compile(&sources, &modules, compile).map_err(|error| error.diagnose(&sources))?;
+    let mut compile = |list_cases| {
+        let tests = discover::find(&mut modules, list_cases);
+        let options = CompileOptions { host: extensions::FUNCTIONS, ..CompileOptions::default() };
+        let program = Program::compile(&sources, &modules, options);
+        modules.iter_mut().zip(&rule_counts).for_each(|(module, own)| module.rules.truncate(*own));
+        program.map(|program| (tests, program))
+    };
+    // A body that names its case out of order cannot be cut short, and only the policy's own mistakes are reported.
+    let (tests, program) = compile(true).or_else(|_| compile(false)).map_err(|error| error.diagnose(&sources))?;
     let runner = Runner { program: &program, data, host: TestHost::new(&sources, options.limits), options };
     let mut reached = options.coverage.then(Reached::default);
     let mut results = Vec::new();
     for test in tests.iter().filter(|test| (options.is_wanted)(&test.package, &test.name)) {
         (options.guard)(&test.name, &mut || results.push(runner.run(test, reached.as_mut())))?;
     }
-    modules.iter_mut().zip(rule_counts).for_each(|(module, own)| module.rules.truncate(own));
     Ok(Run { tests: results, coverage: reached.map(|reached| Coverage::new(&sources, &modules, &reached.0)) })
 }
 
@@ -176,7 +187,7 @@ impl Runner<'_> {
             return Err(error.with_help("Give a helper a name that does not start with `test_`."));
         }
         let mut outcomes = Outcomes::default();
-        if !test.has_cases {
+        if test.case_list.is_none() {
             outcomes.cases.insert(Vec::new(), Truth::No);
         }
         if let Some(list) = test.case_list {
@@ -191,7 +202,7 @@ impl Runner<'_> {
             if is_true.is_no() {
                 outcomes.other_value = Some(value.clone());
             }
-            let keys = solution.keys.get(test.keys_in_name..).filter(|_| test.has_cases).unwrap_or_default();
+            let keys = solution.keys.get(test.keys_in_name..).filter(|_| test.case_list.is_some()).unwrap_or_default();
             let holds = outcomes.cases.entry(keys.to_vec()).or_insert(Truth::No);
             *holds = holds.clone().or(Truth::unless(solution.doubt).and(is_true));
         })?;
@@ -201,7 +212,7 @@ impl Runner<'_> {
     fn conclude(&self, test: &Test, outcomes: Outcomes, result: &mut TestResult) {
         let status = |holds: &Truth| if holds.is_yes() { Status::Pass } else { Status::Fail };
         let named = |keys: &[Value]| keys.iter().map(|key| self.host.scrub(key.shown())).collect();
-        let cases = outcomes.cases.iter().filter(|_| test.has_cases);
+        let cases = outcomes.cases.iter().filter(|_| test.case_list.is_some());
         result.cases = cases.map(|(keys, holds)| (named(keys), status(holds))).collect();
         let holds = Truth::all(outcomes.cases.into_values());
         result.status = status(&holds);
@@ -224,7 +235,12 @@ impl Runner<'_> {
         let _ = self.evaluator(Some(&mut recorder)).solutions(test.definition, &mut |_| {});
         let attempts = recorder.attempts;
         let attempt = if is_doubted { attempts.doubted.or(attempts.held) } else { attempts.stopped };
-        let narrator = Narrator { program: self.program, scrub: &|text| self.host.scrub(text), name_of: &|_| None };
+        let narrator = Narrator {
+            program: self.program,
+            scrub: &|text| self.host.scrub(text),
+            name_of: &|_| None,
+            max_value_chars: 800,
+        };
         attempt.map(|attempt| narrator.expressions(&attempt)).unwrap_or_default()
     }
 

@@ -7,12 +7,13 @@ use serde::Serialize;
 pub use recorder::{About, Attempt, Attempts, Recorder, Step};
 
 use crate::rego::{Program, Span};
-use crate::value::{Truth, Value};
+use crate::value::{Shape, Truth, Types, Value};
 
 /// How many rules and functions deep a trace goes.
 const MAX_DEPTH: usize = 8;
 const MAX_VALUES: usize = 6;
-const MAX_VALUE_CHARS: usize = 300;
+/// A value that is longer is left out where the bodies that took it apart are shown.
+const SHORT_VALUE_CHARS: usize = 100;
 
 /// One expression of the source. It holds no secret.
 #[derive(Clone, Debug, Serialize)]
@@ -21,7 +22,7 @@ pub struct Expression {
     pub line: usize,
     pub text: String,
     pub outcome: Outcome,
-    /// Whether it tests something, rather than only binds a variable or builds the result.
+    /// Whether it tests or selects something, rather than only binds a variable or builds the result.
     #[serde(skip)]
     pub is_condition: bool,
     pub values: Vec<Reading>,
@@ -51,6 +52,17 @@ pub struct Body {
     pub expressions: Vec<Expression>,
 }
 
+impl Body {
+    pub fn has_failed(&self) -> bool {
+        self.expressions.last().is_some_and(|last| last.outcome == Outcome::False)
+    }
+
+    /// Whether it decides anything, rather than only builds a value.
+    fn has_conditions(&self) -> bool {
+        self.expressions.iter().any(|it| it.is_condition || it.outcome != Outcome::True || !it.because.is_empty())
+    }
+}
+
 /// Turns what a [`Recorder`] kept into text.
 pub struct Narrator<'a> {
     pub program: &'a Program,
@@ -58,6 +70,7 @@ pub struct Narrator<'a> {
     pub scrub: &'a dyn Fn(String) -> String,
     /// A short name for a value that would be too long to read, such as a whole resource.
     pub name_of: &'a dyn Fn(&Value) -> Option<String>,
+    pub max_value_chars: usize,
 }
 
 impl Narrator<'_> {
@@ -81,11 +94,18 @@ impl Narrator<'_> {
                 Truth::No => Outcome::False,
                 Truth::Maybe(_) => Outcome::Unknown,
             },
-            is_condition: steps.last().is_some_and(|step| step.tests),
+            is_condition: steps.last().is_some_and(|step| step.tests) || steps.iter().any(|step| step.inner.is_some()),
             values: Vec::new(),
             because: Vec::new(),
         };
         self.add(steps, depth, &mut expression);
+        // The outcome already says what a call that is the whole expression gave.
+        let call = expression.text.strip_prefix("not ").unwrap_or(&expression.text);
+        let is_taken_apart = call.ends_with(')') && !expression.because.is_empty();
+        expression.values.retain(|reading| {
+            let is_long = reading.value.as_ref().is_some_and(|value| value.len() > SHORT_VALUE_CHARS);
+            !(reading.of == call && call.ends_with(')') || is_long && is_taken_apart)
+        });
         expression.values.truncate(MAX_VALUES);
         expression
     }
@@ -111,7 +131,7 @@ impl Narrator<'_> {
                 None => {}
             }
         }
-        expression.because.retain(|body| !body.expressions.is_empty());
+        expression.because.retain(Body::has_conditions);
     }
 
     fn add_values(&self, step: &Step, values: &mut Vec<Reading>) {
@@ -138,16 +158,44 @@ impl Narrator<'_> {
 
     fn shown(&self, value: &Value) -> String {
         // Cutting first could leave half a secret, which no search would find.
-        let text = (self.scrub)((self.name_of)(value).unwrap_or_else(|| value.shown_as_rego()));
-        match text.char_indices().nth(MAX_VALUE_CHARS).and_then(|(end, _)| text.get(..end)) {
+        let text = (self.scrub)(self.written(value));
+        match text.char_indices().nth(self.max_value_chars).and_then(|(end, _)| text.get(..end)) {
             Some(start) => format!("{start}…"),
             None => text,
         }
     }
 
+    /// As Rego writes it, but an array or a set shows its members by name, and those too that it only may have.
+    fn written(&self, value: &Value) -> String {
+        let is_listed =
+            !value.is_secret() && (value.as_unknown().is_none() || matches!(value.shape(), Shape::Partial(_)));
+        let named = |value: &Value| {
+            (self.name_of)(value).filter(|_| !value.is_secret()).unwrap_or_else(|| value.shown_as_rego())
+        };
+        let members = value.members();
+        let (open, close) = match value.types() {
+            Types::ARRAY if is_listed => ('[', ']'),
+            Types::SET if is_listed && members.len() > 0 => ('{', '}'),
+            _ => return named(value),
+        };
+        let members = members.values().take(self.max_value_chars).map(|(member, presence)| match presence.doubt() {
+            Some(_) => format!("possibly {}", named(member)),
+            None => named(member),
+        });
+        format!("{open}{}{close}", members.collect::<Vec<_>>().join(", "))
+    }
+
     /// On one line.
     fn text(&self, span: Span) -> String {
-        let lines = self.program.sources().text(span).lines().map(str::trim).filter(|line| !line.starts_with('#'));
-        (self.scrub)(lines.collect::<Vec<_>>().join(" "))
+        let mut text = String::new();
+        for line in self.program.sources().text(span).lines().map(str::trim) {
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
+            let ends_expression = text.ends_with(|c: char| c.is_alphanumeric() || matches!(c, '"' | ')' | ']' | '}'));
+            let starts_expression = !line.starts_with([')', ']', '}']) && !line.starts_with("with ");
+            text.extend([if ends_expression && starts_expression { "; " } else { " " }, line]);
+        }
+        (self.scrub)(text.trim_start().to_owned())
     }
 }

@@ -52,7 +52,7 @@ pub struct Attempt {
 pub struct Interest {
     /// The first resource that the body took up is the subject.
     pub leads_with_subject: bool,
-    /// The most steps taken with the subject in hand, here or below.
+    /// The steps taken with the subject in hand, here or else in the last body below that had it.
     pub reach: usize,
     length: usize,
 }
@@ -86,13 +86,23 @@ pub struct Recorder<'a> {
     steps: usize,
     /// Of the outermost definition.
     pub attempts: Attempts,
+    /// Its values that the subject went into.
+    pub results: Vec<Value>,
     /// The steps that only possibly held while the subject was in hand, whether or not they are shown.
     pub doubts: Vec<Step>,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(program: &'a Program, about: &'a dyn Fn(&Value) -> About) -> Self {
-        Self { program, about, scopes: Vec::new(), steps: 0, attempts: Attempts::default(), doubts: Vec::new() }
+        Self {
+            program,
+            about,
+            scopes: Vec::new(),
+            steps: 0,
+            attempts: Attempts::default(),
+            results: Vec::new(),
+            doubts: Vec::new(),
+        }
     }
 
     fn in_hand(&self) -> About {
@@ -138,10 +148,17 @@ impl Observer for Recorder<'_> {
         }
     }
 
-    fn solved(&mut self, _: DefinitionId, _: Span, _: &Value, presence: &Presence) {
-        if let Some(scope) = self.scopes.last_mut() {
-            scope.consider(&presence.truth());
-            scope.is_spent = true;
+    fn solved(&mut self, _: DefinitionId, _: Span, value: &Value, presence: &Presence) {
+        let is_outermost = self.scopes.len() == 1;
+        let Some(scope) = self.scopes.last_mut() else { return };
+        scope.consider(&presence.truth());
+        scope.is_spent = true;
+        let went_into_it = || {
+            let below = last_with_subject(&scope.trail);
+            scope.in_hand() == About::Subject || below.is_some_and(|(_, body)| body.where_subject_stopped().is_none())
+        };
+        if is_outermost && went_into_it() {
+            self.results.push(value.clone());
         }
     }
 
@@ -192,10 +209,13 @@ impl Scope {
     fn interest(&self) -> Interest {
         let abouts = || std::iter::once(self.about).chain(self.trail.iter().map(|step| step.about));
         let own = abouts().skip_while(|about| *about != About::Subject).count();
-        let below = self.trail.iter().flat_map(Step::below).map(|attempt| attempt.interest.reach);
         Interest {
             leads_with_subject: abouts().find(|about| *about != About::Nothing) == Some(About::Subject),
-            reach: if own > 0 { own } else { below.max().unwrap_or(0) },
+            reach: if own > 0 {
+                own
+            } else {
+                last_with_subject(&self.trail).map_or(0, |(_, body)| body.interest.reach)
+            },
             length: self.trail.len(),
         }
     }
@@ -207,7 +227,9 @@ impl Scope {
             Truth::Maybe(_) => &mut self.attempts.doubted,
             Truth::No => &mut self.attempts.stopped,
         };
-        if best.as_ref().is_none_or(|best| best.interest < interest) {
+        // A result is the subject's own only if the body leads with it; a dead end tells more the further it got.
+        let rank = |it: Interest| (if outcome.is_no() { it.reach } else { 0 }, it);
+        if best.as_ref().is_none_or(|best| rank(best.interest) < rank(interest)) {
             *best = Some(Attempt { steps: self.trail.clone(), interest });
         }
     }
@@ -219,7 +241,7 @@ impl Scope {
             // `not` and `every` both stop at the attempt that refutes them.
             Truth::No => Some(Attempt { steps: self.trail, interest }).filter(|last| !last.steps.is_empty()),
             Truth::Maybe(_) => doubted.or(stopped),
-            Truth::Yes => [held, doubted, stopped].into_iter().flatten().max_by_key(|attempt| attempt.interest),
+            Truth::Yes => [stopped, held, doubted].into_iter().flatten().max_by_key(|attempt| attempt.interest),
         };
         Step {
             id: result.id(),
@@ -235,16 +257,29 @@ impl Scope {
     }
 }
 
-impl Step {
-    fn below(&self) -> impl Iterator<Item = &Attempt> {
-        self.inner.as_deref().into_iter().chain(self.calls.iter().map(|call| &call.attempt))
-    }
-}
-
 impl Attempt {
     pub fn truth(&self) -> Truth {
         truth_of(&self.steps)
     }
+
+    /// The helper rule or the inner body that turned the subject away, or else this body if it did so itself.
+    pub fn where_subject_stopped(&self) -> Option<(Option<DefinitionId>, &Attempt)> {
+        let (mut helper, mut attempt) = (None, self);
+        while attempt.steps.iter().all(|step| step.about != About::Subject) {
+            let (definition, body) = last_with_subject(&attempt.steps)?;
+            (helper, attempt) = (definition.or(helper), body);
+        }
+        attempt.truth().is_no().then_some((helper, attempt))
+    }
+}
+
+/// Of the bodies behind these steps, the one that had the last word on the subject.
+fn last_with_subject(steps: &[Step]) -> Option<(Option<DefinitionId>, &Attempt)> {
+    steps.iter().rev().find_map(|step| {
+        let calls = step.calls.iter().map(|call| (Some(call.definition), &call.attempt));
+        let bodies = calls.chain(step.inner.as_deref().map(|inner| (None, inner)));
+        bodies.filter(|(_, body)| body.interest.reach > 0).max_by_key(|(_, body)| body.interest.reach)
+    })
 }
 
 impl Attempts {
