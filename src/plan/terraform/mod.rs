@@ -11,7 +11,7 @@ use foldhash::HashSet;
 
 use super::outline::{Outline, Part, Source};
 use super::path::{elements, fields};
-use super::{Action, Notice, Plan, Problem, Producer, Secrets, Section};
+use super::{Action, Notice, Plan, Problem, Producer, ResourceChange, Secrets, Section};
 use crate::value::Value;
 pub(super) use ahead::ReadAhead;
 pub(super) use changes::{ChangeList, read_outputs};
@@ -125,14 +125,19 @@ fn count_unplanned(plan: &Plan) -> usize {
                 && is_single(resource)
                 && address.is_some_and(|address| !planned.contains(format!("{prefix}{address}").as_str()))
         };
-        let calls = fields(module.field("module_calls")).filter(|(_, call)| is_single(call));
+        let calls = fields(module.field("module_calls"))
+            .filter(|(name, call)| is_single(call) && !planned.contains(format!("{prefix}module.{name}").as_str()));
         let below = calls
             .filter_map(|(name, call)| Some(walk(call.field("module")?, &format!("{prefix}module.{name}."), planned)));
         elements(module.field("resources")).iter().filter(is_unplanned).count() + below.sum::<usize>()
     }
     let root = plan.plain_section("configuration").and_then(|configuration| configuration.field("root_module"));
+    // A `for_each` with neither a constant nor a reference is left out of `configuration`, and shows only in keys.
+    fn before_key(change: &ResourceChange) -> &str {
+        change.address.split('[').next().unwrap_or_default()
+    }
     match root.filter(|_| plan.changes.iter().any(|change| !change.after.is_null())) {
-        Some(root) => walk(root, "", &plan.changes.iter().map(|change| change.address.as_str()).collect()),
+        Some(root) => walk(root, "", &plan.changes.iter().map(before_key).collect()),
         None => 0,
     }
 }

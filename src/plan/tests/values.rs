@@ -89,6 +89,16 @@ fn a_deferred_change_has_holes_and_a_notice() {
 }
 
 #[test]
+fn a_for_each_that_the_configuration_omits_does_not_make_a_plan_look_partial() {
+    let change = |address| json!({"address": address, "change": {"actions": ["create"], "after": {}}});
+    let resources = json!([{"address": "t.n", "mode": "managed"}]);
+    let root = json!({"resources": resources, "module_calls": {"m": {"module": {"resources": resources}}}});
+    let changes = [change(r#"t.n["x"]"#), change(r#"module.m["x"].t.n"#)];
+    let document = json!({"planned_values": {}, "resource_changes": changes, "configuration": {"root_module": root}});
+    assert_eq!(parse(&document.to_string()).notices(), []);
+}
+
+#[test]
 fn notices_say_what_a_plan_leaves_out() {
     for (shape, notices) in [
         ("create", &[][..]),
