@@ -59,7 +59,7 @@ pub fn run(args: Args) -> miette::Result<Status> {
     let targets: Vec<Option<&Path>> = args.output.iter().map(|to| to.file.as_deref()).collect();
     super::revalidate::check_files(&args.plan, args.applied.as_deref(), &targets, false)?;
     let bytes = files::read_bytes(&args.plan, settings.limits.plan_size())?;
-    if let Some(record) = Record::parse(&files::display_name(&args.plan), &bytes)? {
+    if let Some(record) = Record::parse(&files::display_name(&args.plan), &bytes, settings.limits.max_depth)? {
         return show_record(&args, record);
     }
     let mut input = settings.parse_plan(&args.plan, bytes)?;

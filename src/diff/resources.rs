@@ -70,6 +70,9 @@ impl Builder<'_> {
         for (index, change) in plan.changes().iter().enumerate() {
             let settled = applied.and_then(|applied| applied.changes.get(index));
             summary.count(change, settled);
+            if change.after.has_holes() {
+                builder.provenance.turn_to(index);
+            }
             let own = if change.deposed.is_none() { findings.take(&change.address) } else { Vec::new() };
             let current = applied.and_then(|applied| applied.plan.changes().get(index));
             resources.extend(builder.entry(change, settled.zip(current), own));

@@ -12,6 +12,8 @@ pub struct Provenance<'a> {
     plan: &'a Plan,
     secrets: &'a Secrets,
     inferred: HashMap<HoleId, &'a Value>,
+    /// Those of one change, which cost less together than one by one.
+    traces: HashMap<HoleId, (Origin, Vec<String>)>,
     full: bool,
 }
 
@@ -19,7 +21,14 @@ impl<'a> Provenance<'a> {
     /// After apply the real values are shown, so that what was inferred is of no more use.
     pub fn new(plan: &'a Plan, inference: Option<&'a Inference>, full: bool, is_applied: bool) -> Self {
         let inferred = inference.filter(|_| !is_applied).into_iter().flat_map(Inference::inferred).collect();
-        Self { plan: inference.map_or(plan, |inference| &inference.plan), secrets: plan.secrets(), inferred, full }
+        let (secrets, traces) = (plan.secrets(), HashMap::default());
+        Self { plan: inference.map_or(plan, |inference| &inference.plan), secrets, inferred, traces, full }
+    }
+
+    /// Gets ready for questions about the change at this position.
+    pub fn turn_to(&mut self, position: usize) {
+        self.traces.clear();
+        self.traces.extend(self.plan.traces_of(position).map(|(id, origin, from)| (id, (origin, from))));
     }
 
     /// The holes of `planned` that are at `path`, below it, or around it.
@@ -42,17 +51,18 @@ impl<'a> Provenance<'a> {
     }
 
     fn pending(&self, id: HoleId, is_secret: bool) -> Option<Pending> {
-        let hole = self.plan.hole(id)?;
-        // That an `id` is a string goes without saying, and would cost every new resource a line.
+        let traced = self.traces.get(&id).cloned();
+        let (origin, from) = traced.or_else(|| self.plan.hole(id).map(|hole| (hole.origin, hole.from)))?;
+        // What an `id` looks like goes without saying, and would cost every new resource a line.
         let is_telling = |value: &&&Value| {
             self.full
-                || !matches!(hole.origin, Origin::Computed | Origin::Unset)
+                || !matches!(origin, Origin::Computed | Origin::Unset)
                 || value.as_unknown().is_none()
-                || !matches!(value.shape(), Shape::Opaque)
+                || !matches!(value.shape(), Shape::Opaque | Shape::Text(_))
         };
         let inferred = self.inferred.get(&id).filter(|_| !is_secret).filter(is_telling);
         let described = |value: &&Value| self.secrets.scrub(&infer::describe(&self.secrets.mark(value))).into_owned();
-        let from = hole.from.iter().map(|source| self.secrets.scrub(source).into_owned()).collect();
-        Some(Pending { origin: hole.origin, from, inferred: inferred.map(described) })
+        let from = from.iter().map(|source| self.secrets.scrub(source).into_owned()).collect();
+        Some(Pending { origin, from, inferred: inferred.map(described) })
     }
 }

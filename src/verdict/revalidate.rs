@@ -5,8 +5,8 @@ mod reasons;
 
 use super::{Finding, Judgement, Notice, Verdict};
 use crate::infer::{self, Inference};
-use crate::plan::applied::{Applied, Progress};
-use crate::plan::{Path, Plan};
+use crate::plan::applied::{Applied, Progress, redacted};
+use crate::plan::{Mode, Path, Plan};
 use crate::policy::Policy;
 use crate::value::{Value, json};
 
@@ -55,19 +55,23 @@ impl Revalidation<'_> {
         for unknown in &mut finding.unknowns {
             let path = if unknown.path.is_empty() { Ok(Path(Vec::new())) } else { unknown.path.parse() };
             let value = path.ok().and_then(|path| self.applied.value_at(&unknown.address, &path));
-            unknown.value = value.and_then(|value| serde_json::from_str(&self.written(value)).ok());
+            unknown.value =
+                value.and_then(|value| serde_json::to_value(redacted(value, self.applied.planned.secrets())).ok());
         }
     }
 
     /// As JSON, without secrets.
     fn written(&self, value: &Value) -> String {
-        json::to_string(&crate::plan::applied::redacted(value, self.applied.planned.secrets()))
+        json::to_string(&redacted(value, self.applied.planned.secrets()))
     }
 
     fn progress_notices(&self) -> Vec<Notice> {
         let plan = &self.applied.planned;
-        let unsettled =
-            plan.changes().iter().zip(&self.applied.changes).filter(|(_, it)| it.progress != Progress::Applied);
+        let unsettled = plan
+            .changes()
+            .iter()
+            .zip(&self.applied.changes)
+            .filter(|(change, it)| it.progress != Progress::Applied && change.mode != Mode::Ephemeral);
         let notices = unsettled.map(|(change, settled)| {
             let deposed = change.deposed.as_ref().map(|key| format!(" (deposed object {key})")).unwrap_or_default();
             let (name, why) = (plan.secrets().scrub(&change.address), settled.progress.explanation());

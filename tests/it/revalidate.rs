@@ -127,6 +127,16 @@ fn a_flip_names_the_inference_that_proved_false() {
 }
 
 #[test]
+fn a_result_that_two_definitions_share_is_no_flip() {
+    let second =
+        "after.size > 5\n}\ndeny contains \"bad\" if {\nsome rc in input.resource_changes\nrc.change.after.size < 2";
+    for size in [1, 9] {
+        let finding = only_finding(second, json!({"size": "?"}), json!({"size": size}));
+        assert_eq!((&finding["before"], &finding["verdict"]), (&json!("indeterminate"), &json!("fail")));
+    }
+}
+
+#[test]
 fn the_exit_status_is_the_gates_after_apply() {
     let size =
         |size: u32, flags: &[&str]| revalidate("after.size > 5", json!({"size": "?"}), json!({"size": size}), flags);

@@ -1,5 +1,7 @@
 //! Finding a planned value's parts in the applied one, where apply may have reordered a set.
 
+use foldhash::HashMap;
+
 use crate::plan::{Path, Step};
 use crate::value::{SENSITIVE, Value};
 
@@ -72,7 +74,21 @@ fn partners(planned: &[Value], applied: &[Value]) -> Vec<Option<usize>> {
     // Known elements choose first: one with a hole fits more.
     let mut order: Vec<usize> = (0..planned.len()).collect();
     order.sort_by_key(|&at| planned[at].has_holes());
-    let mut unplaced: Vec<usize> = order.into_iter().filter(|&at| !pairing.place(at, &mut Vec::new())).collect();
+    // A search of a long list for each of its elements would take quadratic time.
+    let mut equals: HashMap<&Value, Vec<usize>> = HashMap::default();
+    applied.iter().enumerate().rev().for_each(|(at, item)| equals.entry(item).or_default().push(at));
+    let mut is_placed = |&own: &usize| match &planned[own] {
+        item if !item.has_holes()
+            && let Some(at) = equals.get_mut(item).and_then(Vec::pop)
+            && pairing.owners[at].is_none() =>
+        {
+            pairing.owners[at] = Some(own);
+            true
+        }
+        item if item.depth() == 0 && !item.has_holes() && !is_blank(item) => false,
+        _ => pairing.place(own, &mut Vec::new()),
+    };
+    let mut unplaced: Vec<usize> = order.into_iter().filter(|own| !is_placed(own)).collect();
     unplaced.sort_unstable();
     for (owner, at) in pairing.owners.iter_mut().filter(|owner| owner.is_none()).zip(unplaced) {
         *owner = Some(at);
@@ -175,7 +191,8 @@ fn newly_marked(value: &Value, like: &Value) -> Option<Value> {
             let mut unpaired: Vec<Option<&Value>> = theirs.iter().map(Some).collect();
             partners.iter().flatten().for_each(|&at| unpaired[at] = None);
             // An element that changed may have become any of those that are left over.
-            let unpaired: Vec<&Value> = unpaired.into_iter().flatten().filter(|other| other.has_secrets()).collect();
+            let unpaired: Vec<&Value> =
+                unpaired.into_iter().flatten().filter(|other| other.has_secrets()).take(MAX_REPAIRED).collect();
             let mark = |(item, partner): (&Value, Option<usize>)| {
                 let partner = partner.map(|at| &theirs[at]);
                 let others = if partner.is_some_and(|partner| fits(item, partner)) { &[][..] } else { &unpaired };

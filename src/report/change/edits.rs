@@ -175,7 +175,9 @@ impl Rows {
             Origin::Deferred => Some(format!("read during apply, from {from}")),
             Origin::Untraced if !from.is_empty() => Some(format!("perhaps from {from}")),
             _ if !from.is_empty() => Some(format!("from {from}")),
-            Origin::Unset if !self.is_applied => Some("not set, so the provider will choose".into()),
+            Origin::Unset if !self.is_applied && unknown.inferred.is_none() => {
+                Some("not set, so the provider will choose".into())
+            }
             _ => self.is_applied.then(|| "was unknown".to_owned()),
         };
         source.into_iter().chain(unknown.inferred.as_ref().map(|inferred| format!("inferred: {inferred}")))

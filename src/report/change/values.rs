@@ -1,7 +1,5 @@
 //! Values, written much as Terraform writes them.
 
-use std::fmt::Write;
-
 use crate::plan::applied::MAX_DOCUMENT_DEPTH;
 use crate::plan::applied::embedded::may_be_json;
 use crate::value::{Value, json, quote};
@@ -16,7 +14,7 @@ pub fn inline(value: &Value, full: bool, out: &mut String) {
     match value {
         Value::String(text) => match text.char_indices().nth(LONG_STRING).filter(|_| !full) {
             Some((end, _)) => {
-                drop(write!(out, "{}… ({} more characters)", quote(&text[..end]), text[end..].chars().count()))
+                out.push_str(&format!("{}… ({} more characters)", quote(&text[..end]), text[end..].chars().count()))
             }
             None if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\') => {
                 out.extend(["\"", text, "\""]);

@@ -6,13 +6,17 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use crate::diff::{Change, is_wanted};
+use crate::plan::applied::MAX_DOCUMENT_DEPTH;
 use crate::report::change::{Block, Mark, Page, Rank, Row, Section};
 use crate::report::style::BOLD;
 use crate::report::wording;
+use crate::value::json;
 use crate::verdict::record::{Digest, Note, RuleName, RuleVerdicts, Ruling, WaiverUsed};
 use crate::verdict::{FailOn, Pattern, Report, Verdict};
 
 const FORMAT_VERSION: u32 = 1;
+/// The levels that a record puts around a value, with room for a document inside a string.
+const EXTRA_DEPTH: usize = 16 + MAX_DOCUMENT_DEPTH;
 const KIND: &str = "planverdict_audit_record";
 
 #[derive(Debug, Error, Diagnostic)]
@@ -22,6 +26,10 @@ pub enum RecordError {
     )]
     #[diagnostic(help("use the planverdict that wrote it, or a later one"))]
     Version { name: String, version: String },
+
+    #[error("{name} nests more deeply than the limit of {max_depth} levels")]
+    #[diagnostic(help("raise the limit with --max-depth"))]
+    TooDeep { name: String, max_depth: usize },
 
     // serde's own message may quote the file.
     #[error("{name} is a damaged audit record: it cannot be read at line {line}, column {column}")]
@@ -88,7 +96,7 @@ impl Record {
     }
 
     /// `None` for a file that is no record, which costs a plan one quick search.
-    pub fn parse(name: &str, bytes: &[u8]) -> Result<Option<Self>, RecordError> {
+    pub fn parse(name: &str, bytes: &[u8], max_depth: usize) -> Result<Option<Self>, RecordError> {
         #[derive(Deserialize)]
         struct Heading {
             kind: Option<serde_json::Value>,
@@ -119,7 +127,13 @@ impl Record {
         {
             return Err(RecordError::Version { name: name.into(), version: version.to_string() });
         }
-        serde_json::from_str(&text).map(Some).map_err(damaged)
+        // serde's own limit on nesting is lower than a plan's.
+        if json::parse(&text, max_depth.saturating_add(EXTRA_DEPTH)).is_err() {
+            return Err(RecordError::TooDeep { name: name.into(), max_depth });
+        }
+        let mut reader = serde_json::Deserializer::from_str(&text);
+        reader.disable_recursion_limit();
+        Self::deserialize(&mut reader).map(Some).map_err(damaged)
     }
 
     /// Keeps what is about these addresses.

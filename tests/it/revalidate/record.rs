@@ -62,3 +62,13 @@ fn one_that_cannot_be_read_is_refused() {
     sandbox.run(&["show", "audit.json", "--full"]).refuses(&["audit record", "--full"]);
     sandbox.run(&["revalidate", "plan.json", "state.json", "--record", "state.json"]).refuses(&["both an input"]);
 }
+
+#[test]
+fn it_may_nest_as_deeply_as_a_plan() {
+    let sandbox = recorded();
+    let deep = format!("{}9{}", "[".repeat(200), "]".repeat(200));
+    sandbox.write("state.json", state(&[object("t.n", json!({"size": "DEEP"}))]).replace("\"DEEP\"", &deep));
+    sandbox.run(&["revalidate", "plan.json", "state.json", "--record", "audit.json"]).exits(1);
+    assert!(sandbox.run(&["show", "audit.json"]).exits(0).stdout.contains("size became [[["));
+    sandbox.run(&["show", "audit.json", "--max-depth", "20"]).refuses(&["audit.json", "--max-depth"]);
+}
