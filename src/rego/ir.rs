@@ -74,6 +74,7 @@ pub enum Generator {
         root: Expr,
         path: Pattern,
         value: Pattern,
+        probes: Vec<Vec<Probe>>,
     },
     /// A reference through packages whose keys are not constant. It evaluates only the rules that it reaches.
     Data {

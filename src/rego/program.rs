@@ -68,11 +68,6 @@ impl Program {
         self.sites[site.0.get() as usize - 1]
     }
 
-    /// A definition's path below `data`, as far as it is constant.
-    pub fn path(&self, id: DefinitionId) -> &[Value] {
-        &self.tree[self.definition(id).node].path
-    }
-
     /// These definitions, and every one that they may evaluate.
     pub fn reachable(&self, roots: impl IntoIterator<Item = DefinitionId>) -> BTreeSet<DefinitionId> {
         let mut pending: Vec<DefinitionId> = roots.into_iter().collect();

@@ -221,18 +221,21 @@ fn index_partial(partial: &Partial, array: &Unknown, key: &Value) -> Option<Foun
         let instance = |m: &Member| if m.presence.is_many() { m.value.instance() } else { m.value.clone() };
         Value::one_of(members.iter().map(instance), choice)
     };
+    // A member can be at an index only if enough may come before it.
+    let first_from = |index| all.iter().take(index).position(|member| member.presence.is_many()).unwrap_or(index);
     if key.has_holes() {
         let causes = key.causes().and(array.causes());
-        return Found::when(key.is_of(Types::NUMBER).and(Truth::Maybe(causes.clone())), any(all, &causes)?);
+        let lowest = key.range().min.and_then(|min| min.as_usize()).filter(|_| partial.is_ordered()).unwrap_or(0);
+        let value = any(all.get(first_from(lowest)..)?, &causes)?;
+        return Found::when(key.is_of(Types::NUMBER).and(Truth::Maybe(causes)), value);
     }
     let index = key.as_number()?.as_usize().filter(|index| most.is_none_or(|most| *index < most))?;
     let mut candidates = all;
     if partial.is_ordered() {
-        // A member can be at the index if enough may come before it, and not too many must.
-        let first = all.iter().take(index).position(|member| member.presence.is_many()).unwrap_or(index);
+        // It cannot be there if too many must.
         let mut sure = all.iter().enumerate().filter(|(_, member)| member.presence == Presence::Sure);
         let last = sure.nth(index).map_or(all.len(), |(at, _)| at + 1);
-        candidates = all.get(first..last)?;
+        candidates = all.get(first_from(index)..last)?;
     }
     let defined = if index < least { Truth::Yes } else { Truth::Maybe(array.causes().clone()) };
     Found::when(defined, any(candidates, array.causes())?)

@@ -23,7 +23,7 @@ pub mod yaml;
 use std::sync::Arc;
 
 pub use access::Found;
-pub use causes::{Cause, Causes, HoleId, Site, Truth};
+pub use causes::{Causes, HoleId, Site, Truth};
 pub use collector::{Collector, Conflict};
 pub use compare::Orderings;
 use containers::Summary;

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 
 use super::analysis::Quiet;
 use crate::rego::ir::{
-    Callee, Check, Comparison, Container, Expr, ExprKind, Generator, Op, Operation, Pattern, Probe, Slot, Step,
+    Callee, Check, Comparison, Container, Expr, ExprKind, Generator, Iteration, Op, Operation, Pattern, Probe, Slot,
+    Step,
 };
 use crate::rego::program::{NodeId, Program};
 use crate::value::Value;
@@ -38,19 +39,20 @@ fn attach_in(steps: &mut [Step], program: &Program, quiet: &Quiet, columns: &mut
             Op::Check(Check::Not(body) | Check::Every { body, .. }) | Op::Generate(Generator::With { body, .. }) => {
                 attach_in(body, program, quiet, columns);
             }
-            Op::Generate(Generator::Iterate(iteration)) if let Pattern::Bind(member) = iteration.value => {
+            Op::Generate(
+                Generator::Iterate(Iteration { key, value: Pattern::Bind(member), probes, .. })
+                | Generator::Walk { path: key, value: Pattern::Bind(member), probes, .. },
+            ) => {
                 let mut frame = Frame { is_outermost: true, ..Frame::default() };
-                iteration.key.each_bound(&mut |slot| frame.forget(slot));
-                frame
-                    .meanings
-                    .insert(member, Some(Expr { span: iteration.collection.span, kind: ExprKind::Slot(MEMBER) }));
+                key.each_bound(&mut |slot| frame.forget(slot));
+                frame.meanings.insert(*member, Some(Expr { span: Default::default(), kind: ExprKind::Slot(MEMBER) }));
                 let mut search = Search { program, columns, demands: Vec::new(), steps_left: MAX_STEPS_AHEAD };
                 let ahead = after.iter().take(MAX_STEPS_AHEAD).take_while(|step| quiet.step(step)).count();
                 search.steps(&after[..ahead], &mut frame);
-                iteration.probes = search.demands;
+                *probes = search.demands;
                 // Constants first: their buckets are shared by every rule that asks for the same.
-                iteration.probes.sort_by_key(|choices| !is_constant(choices));
-                iteration.probes.truncate(MAX_DEMANDS);
+                probes.sort_by_key(|choices| !is_constant(choices));
+                probes.truncate(MAX_DEMANDS);
             }
             _ => {}
         }

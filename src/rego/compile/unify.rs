@@ -52,7 +52,12 @@ impl Lowering<'_> {
             }
             TermKind::Walk(root) => {
                 let (root, path, value) = (self.value(root)?, self.temporary(), self.temporary());
-                self.generate(Generator::Walk { root, path: Pattern::Bind(path), value: Pattern::Bind(value) });
+                self.generate(Generator::Walk {
+                    root,
+                    path: Pattern::Bind(path),
+                    value: Pattern::Bind(value),
+                    probes: Vec::new(),
+                });
                 let pair = [path, value].map(|slot| Expr { span, kind: ExprKind::Slot(slot) });
                 ExprKind::Apply(Operation::Build(Container::Array), pair.into())
             }
@@ -208,7 +213,7 @@ impl Lowering<'_> {
                 let root = self.value(root)?;
                 let (path, value) =
                     (self.key_pattern(&pair[0], &mut deferred)?, self.pattern(&pair[1], &mut deferred)?);
-                self.generate(Generator::Walk { root, path, value });
+                self.generate(Generator::Walk { root, path, value, probes: Vec::new() });
             }
             (kind, _) => {
                 let variable = if let TermKind::Variable(slot) = kind { self.variables.get(*slot) } else { None };

@@ -2,7 +2,7 @@
 
 use super::steps::{Flow, Next, Search};
 use super::{Evaluator, Result};
-use crate::rego::ir::{Generator, Iteration, Pattern, Slot};
+use crate::rego::ir::{Generator, Iteration, Pattern, Probe, Slot};
 use crate::rego::program::{NodeId, NodeKind};
 use crate::value::{Collector, Members, Presence, Shape, Types, Unknown, Value};
 
@@ -16,9 +16,10 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Flow> {
         match generator {
             Generator::Iterate(iteration) => self.iterate(iteration, frame, search, next),
-            Generator::Walk { root, path, value } => {
+            Generator::Walk { root, path, value, probes } => {
                 let Some(root) = self.owned(root, frame)? else { return Ok(Flow::Continue) };
-                self.walk(&root, &mut Walk { keys: Vec::new(), path, value, search }, frame, next)
+                let probes = if self.may_skip_members() { &probes[..] } else { &[] };
+                self.walk(&root, &mut Walk { keys: Vec::new(), path, value, probes, search }, frame, next)
             }
             Generator::Data { node, keys, value } => self.descend_data(*node, keys, *value, frame, search, next),
             Generator::With { replacements, body } => {
@@ -71,7 +72,10 @@ impl<'a> Evaluator<'a> {
 
     fn walk(&mut self, node: &Value, walk: &mut Walk<'a, '_>, frame: &mut [Value], next: Next<'_, 'a>) -> Result<Flow> {
         self.budget.spend(1)?;
-        if self.visit(|| Value::array(walk.keys.iter().cloned()), node, walk, frame, next)? == Flow::Stop {
+        // Making the path costs more than asking whether the node can be of use.
+        if self.may_meet(walk.probes, node, frame)?
+            && self.visit(|| Value::array(walk.keys.iter().cloned()), node, walk, frame, next)? == Flow::Stop
+        {
             return Ok(Flow::Stop);
         }
         if !node.types().overlaps(Types::COLLECTION) {
@@ -213,6 +217,7 @@ struct Walk<'a, 's> {
     keys: Vec<Value>,
     path: &'a Pattern,
     value: &'a Pattern,
+    probes: &'a [Vec<Probe>],
     search: &'s Search,
 }
 

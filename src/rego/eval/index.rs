@@ -80,6 +80,32 @@ impl Candidates {
 }
 
 impl<'a> Evaluator<'a> {
+    /// Skipping steps would hide them from an observer, and their errors from strict mode.
+    pub(super) fn may_skip_members(&self) -> bool {
+        self.is_optimized && !self.is_strict && !self.observer_wants_every_member() && !self.world.has_mocks()
+    }
+
+    /// Asks of one member what an index would.
+    pub(super) fn may_meet(&mut self, probes: &'a [Vec<Probe>], member: &Value, frame: &[Value]) -> Result<bool> {
+        let mark = self.doubts.mark();
+        let mut may_meet = true;
+        for choices in probes {
+            may_meet = false;
+            for probe in choices {
+                if let Some(own) = self.evaluate(&probe.of_member, std::slice::from_ref(member))?
+                    && let Some(wanted) = self.evaluate(&probe.wanted, frame)?
+                {
+                    may_meet |= !own.equals(&wanted).is_no();
+                }
+            }
+            if !may_meet {
+                break;
+            }
+        }
+        self.doubts.rewind(mark);
+        Ok(may_meet)
+    }
+
     #[inline]
     pub(super) fn candidates(
         &mut self,
@@ -88,11 +114,8 @@ impl<'a> Evaluator<'a> {
         probes: &'a [Vec<Probe>],
         frame: &[Value],
     ) -> Result<Candidates> {
-        // Skipping steps would hide them from an observer, and their errors from strict mode.
-        let may_skip =
-            self.is_optimized && !self.is_strict && !self.observer_wants_every_member() && !self.world.has_mocks();
         match collection.allocation() {
-            Some(allocation) if !probes.is_empty() && may_skip && members.len() >= MIN_MEMBERS => {
+            Some(allocation) if !probes.is_empty() && self.may_skip_members() && members.len() >= MIN_MEMBERS => {
                 if self.indexes.rows.len() >= MAX_COLLECTIONS {
                     self.indexes.rows.clear();
                 }

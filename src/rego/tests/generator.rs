@@ -52,8 +52,8 @@ impl Generator {
     }
 
     fn object(&mut self, depth: u32) -> Value {
-        let entries = KEYS.into_iter().filter_map(|key| (self.rng.u8(..5) > 0).then(|| (key, self.value(depth))));
-        Value::record(entries.collect::<Vec<_>>())
+        let keys: Vec<&str> = KEYS.into_iter().filter(|_| self.rng.u8(..5) > 0).collect();
+        Value::record(keys.into_iter().map(|key| (key, self.value(depth))))
     }
 
     fn value(&mut self, depth: u32) -> Value {

@@ -136,6 +136,8 @@ fn aggregates_are_ranges() {
         ("count([x | some x in [1, u]; x == 1]) > 1", "maybe"),
         ("count([x | some x in [1, u]; x == 1]) > 2", "no"),
         ("count([x | some x in u]) > 1000", "maybe"),
+        ("list := array.concat([1, 2], [3 | u]); list[count(list) - 1] == 1", "no"),
+        ("list := array.concat([1, 2], [3 | u]); list[count(list) - 1] == 2", "maybe"),
         ("count({u, v}) == 2", "maybe"),
         ("count({u, v}) > 0", "yes"),
         ("count({[u, 1], [v, 2]}) == 2", "yes"),
