@@ -92,8 +92,17 @@ pub enum LiteralKind {
     NotBody(Vec<Literal>),
     /// `some a, b`
     Some(Vec<(Str, Span)>),
-    SomeIn { key: Option<Term>, value: Term, domain: Term },
-    Every { key: Option<Term>, value: Term, domain: Term, body: Vec<Literal> },
+    SomeIn {
+        key: Option<Term>,
+        value: Term,
+        domain: Term,
+    },
+    Every {
+        key: Option<Term>,
+        value: Term,
+        domain: Term,
+        body: Vec<Literal>,
+    },
 }
 
 #[derive(Clone, Debug)]
