@@ -144,12 +144,13 @@ impl<'a> Evaluator<'a> {
 /// OPA reads base data by a path of strings, so there a number also finds the key that spells it.
 fn lookup_stored(container: &Value, key: &Value) -> Option<Found> {
     let spelled = |number: &Value| Some(Value::from(number.as_number()?.to_string()).secret_if(key.is_secret()));
-    match key.as_unknown() {
-        _ if container.as_object().is_none() || !key.types().overlaps(Types::NUMBER) => container.lookup(key),
-        Some(unknown) => container
-            .lookup(&Value::from(Unknown::new(Types::ANY, unknown.causes().clone())).secret_if(key.is_secret())),
-        None => container.lookup(key).or_else(|| container.lookup(&spelled(key)?)),
+    if !container.types().overlaps(Types::OBJECT) || !key.types().overlaps(Types::NUMBER) {
+        return container.lookup(key);
     }
+    if key.has_holes() || container.as_unknown().is_some() {
+        return container.lookup(&Value::from(Unknown::new(Types::ANY, key.causes())).secret_if(key.is_secret()));
+    }
+    container.lookup(key).or_else(|| container.lookup(&spelled(key)?))
 }
 
 /// Takes the leading keys that are constant names of plain objects.
