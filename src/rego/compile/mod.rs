@@ -10,6 +10,7 @@ mod resolved;
 mod scopes;
 mod terms;
 mod tree;
+mod types;
 mod unify;
 
 use super::ast::{Literal, Module};

@@ -3,6 +3,7 @@
 use super::names::Global;
 use super::resolve::Resolver;
 use super::resolved::{Term, TermKind};
+use super::types::check_operands;
 use crate::rego::ast;
 use crate::rego::ir::{Callee, Container};
 use crate::rego::program::Tree;
@@ -56,7 +57,9 @@ impl Resolver<'_> {
             ast::TermKind::Call(name, arguments) => self.call(name, arguments, span)?,
             ast::TermKind::Operator(name, operands) => {
                 let (callee, _) = self.names.provided(name).ok_or_else(|| self.unknown_function(name, span))?;
-                TermKind::Call(callee, self.terms(operands)?)
+                let operands = self.terms(operands)?;
+                check_operands(callee, &operands)?;
+                TermKind::Call(callee, operands)
             }
             ast::TermKind::Template(parts) => {
                 TermKind::Template(parts.iter().map(|part| self.values_of(part)).collect::<Result<_, _>>()?)
@@ -116,7 +119,10 @@ impl Resolver<'_> {
             self.uses.insert(node);
         }
         Ok(match (callee, written.as_str()) {
-            (Some(callee), _) => TermKind::Call(callee, operands),
+            (Some(callee), _) => {
+                check_operands(callee, &operands)?;
+                TermKind::Call(callee, operands)
+            }
             (None, "rego.metadata.rule") => TermKind::Constant(self.chain.rule()),
             (None, "rego.metadata.chain") => TermKind::Constant(self.chain.links()),
             (None, "walk") => TermKind::Walk(Box::new(operands.remove(0))),

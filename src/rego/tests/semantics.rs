@@ -296,6 +296,16 @@ fn long_collections_answer_as_short_ones_do() {
 }
 
 #[test]
+fn a_call_that_can_never_succeed_does_not_compile() {
+    for body in
+        [r#"sprintf("%s", "text")"#, "count(1)", r#"startswith(count(u), "a")"#, r#"concat([u], ",")"#, r#""a" + u"#]
+    {
+        assert_eq!(rows(body).unwrap_err(), ErrorKind::Compile, "{body}");
+    }
+    assert_truths(&[("count(shuffled[_].port)", "no")]);
+}
+
+#[test]
 fn a_doubt_names_only_the_holes_that_it_hangs_on() {
     let holes = |body| {
         rows(body).unwrap()[0].doubt.as_ref().unwrap().as_slice().iter().map(|cause| cause.hole.0).collect::<Vec<_>>()

@@ -75,8 +75,10 @@ fn holds_in_completions(
 
 fn generated(seed: u64) -> Option<(Generator, String, Program)> {
     let mut generator = Generator::new(seed);
-    let policy = generator.policy();
-    let program = compile(&[&policy], "value = data.p[name]", Version::V1).ok()?;
+    let (policy, program) = (0..100).find_map(|_| {
+        let policy = generator.policy();
+        compile(&[&policy], "value = data.p[name]", Version::V1).ok().map(|program| (policy, program))
+    })?;
     Some((generator, policy, program))
 }
 
@@ -243,7 +245,7 @@ fn generated_policies_agree_with_opa_on_known_input() {
             let text = Value::array(["result".into(), 0i64.into(), "bindings".into(), "text".into()]);
             let theirs =
                 crate::value::Found::sure(answer.clone()).descend(text.as_array().unwrap()).map(|found| found.value);
-            // OPA checks types before it runs, and we do not.
+            // OPA checks more types before it runs than we do.
             if theirs.is_none() && !answer.shown().contains("eval_conflict_error") {
                 continue;
             }
