@@ -4,6 +4,8 @@ use std::fmt::{self, Write};
 
 use thiserror::Error;
 
+use crate::value::is_printable;
+
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[error("expected {expected} at character {column}")]
 pub struct SyntaxError {
@@ -146,12 +148,4 @@ pub(super) fn write_key(f: &mut fmt::Formatter<'_>, key: &str) -> fmt::Result {
         }
     }
     f.write_str("\"]")
-}
-
-/// Go's `unicode.IsPrint`. Rust's debug escapes agree with it once the character does not start a string.
-fn is_printable(character: char) -> bool {
-    if character.is_ascii() {
-        return !character.is_ascii_control();
-    }
-    String::from_iter(['a', character]).escape_debug().count() == 2
 }

@@ -32,7 +32,7 @@ pub use members::Members;
 pub use number::Number;
 pub use partial::{Member, Partial, Presence};
 pub use secret::Secret;
-pub use text::{HOLE, SENSITIVE, TextBuilder, quote};
+pub use text::{HOLE, SENSITIVE, TextBuilder, is_printable, quote};
 pub use types::Types;
 pub use unknown::{Identity, Range, Shape, Unknown};
 

@@ -149,7 +149,8 @@ pub fn quote(text: &str) -> String {
     quoted
 }
 
-fn is_printable(character: char) -> bool {
+/// Go's `unicode.IsPrint`.
+pub fn is_printable(character: char) -> bool {
     if character.is_ascii() {
         return !character.is_ascii_control();
     }

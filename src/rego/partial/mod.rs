@@ -20,10 +20,12 @@ type Outcome = Result<Found, Failure>;
 /// `None` leaves the call to the default.
 type Ruling = Option<Outcome>;
 
+type Apply = fn(&[Value], &mut Context) -> Ruling;
+
 /// What a builtin does with holes and marks. It may take each argument to have its parameter's type.
 #[derive(Clone, Copy)]
 pub struct Rule {
-    apply: fn(&[Value], &mut Context) -> Ruling,
+    apply: Apply,
     /// Whether it moves marks to its result itself, so that what is not sensitive stays readable.
     keeps_marks: bool,
 }
@@ -50,15 +52,15 @@ pub fn call(builtin: &Builtin, rule: Option<Rule>, arguments: &[Value], context:
         return Err(Failure::Type(at, "of another type"));
     }
     if arguments.iter().all(Value::is_plain) {
-        return run(builtin, arguments, context).map(Found::sure);
+        check_weight(arguments, context)?;
+        return (builtin.run)(arguments, context).map(Found::sure);
     }
     lift(builtin, rule, arguments, context)
 }
 
-fn run(builtin: &Builtin, arguments: &[Value], context: &mut Context) -> Result<Value, Failure> {
-    // A value that shares its parts can be small in memory and vast once a builtin writes it out.
-    context.check_bytes(arguments.iter().map(Value::weight).max().unwrap_or(0) / 2)?;
-    (builtin.run)(arguments, context)
+/// A value that shares its parts can be small in memory and vast once it is copied or written out.
+fn check_weight(arguments: &[Value], context: &Context) -> Result<(), Failure> {
+    context.check_bytes(arguments.iter().map(Value::weight).max().unwrap_or(0) / 2)
 }
 
 fn lift(builtin: &Builtin, rule: Option<Rule>, arguments: &[Value], context: &mut Context) -> Outcome {
@@ -79,8 +81,8 @@ fn lift(builtin: &Builtin, rule: Option<Rule>, arguments: &[Value], context: &mu
             Found { value, doubt: (!builtin.total).then_some(causes) }
         }
         None => {
-            context.check_bytes(arguments.iter().map(Value::weight).max().unwrap_or(0) / 2)?;
-            Found::sure(run(builtin, &arguments.iter().map(Value::revealed).collect::<Vec<_>>(), context)?.secret())
+            check_weight(arguments, context)?;
+            Found::sure((builtin.run)(&arguments.iter().map(Value::revealed).collect::<Vec<_>>(), context)?.secret())
         }
     };
     // Naming a result walks the arguments, which does not pay for large ones.
@@ -133,5 +135,3 @@ fn settled(found: Option<Found>) -> Ruling {
 fn all_members_are(types: crate::value::Types, collection: &Value) -> Truth {
     Truth::all(collection.members().values().map(|(value, presence)| (!presence.truth()).or(value.is_of(types))))
 }
-
-type Apply = fn(&[Value], &mut Context) -> Ruling;

@@ -3,17 +3,17 @@
 use super::{Apply, Ruling, settled, sure};
 use crate::rego::builtins::{self, Builtin, Context};
 use crate::rego::ir::Comparison;
-use crate::value::{Found, Orderings, Truth, Types, Value};
+use crate::value::{Found, Truth, Types, Value};
 
 pub fn rule(name: &str) -> Option<Apply> {
     Some(match name {
-        "equal" => |all, _| compare(Comparison::Equal, all),
-        "neq" => |all, _| compare(Comparison::NotEqual, all),
-        "lt" => |all, _| compare(Comparison::Ordered(Orderings::LESS), all),
-        "lte" => |all, _| compare(Comparison::Ordered(Orderings::LESS.or(Orderings::EQUAL)), all),
-        "gt" => |all, _| compare(Comparison::Ordered(Orderings::GREATER), all),
-        "gte" => |all, _| compare(Comparison::Ordered(Orderings::GREATER.or(Orderings::EQUAL)), all),
-        "internal.member_2" => |all, _| compare(Comparison::In, all),
+        "equal" => |all, _| compare("equal", all),
+        "neq" => |all, _| compare("neq", all),
+        "lt" => |all, _| compare("lt", all),
+        "lte" => |all, _| compare("lte", all),
+        "gt" => |all, _| compare("gt", all),
+        "gte" => |all, _| compare("gte", all),
+        "internal.member_2" => |all, _| compare("internal.member_2", all),
         "internal.member_3" => |all, _| {
             sure(all[2].lookup(&all[0]).map_or(Truth::No, |found| found.defined().and(found.value.equals(&all[1]))))
         },
@@ -42,8 +42,8 @@ pub fn type_rule(name: &str) -> Option<Apply> {
     })
 }
 
-fn compare(comparison: Comparison, operands: &[Value]) -> Ruling {
-    sure(comparison.holds(&operands[0], &operands[1]))
+fn compare(builtin: &str, operands: &[Value]) -> Ruling {
+    sure(Comparison::named(builtin)?.holds(&operands[0], &operands[1]))
 }
 
 fn both_objects(whole: &Value, part: &Value) -> bool {
