@@ -32,6 +32,7 @@ mod files;
 #[cfg(fuzzing)]
 #[path = "../fuzz/door.rs"]
 pub mod fuzzing;
+mod hcl;
 mod infer;
 mod notice;
 mod plan;

@@ -1,11 +1,10 @@
-//! The table of provider facts as inference uses it: with users' files, and with its formulas compiled.
+//! The table of provider facts as inference uses it: with users' files, whose formulas read only what it can give them.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::Error;
-use super::syntax::{self, Expr, Reference, SyntaxError};
 use crate::files::{FileReader, display_name};
+use crate::hcl::{self, SyntaxError};
 use crate::provider::{Formula, Mistake, Row, RowId, Table};
 use crate::value::Str;
 
@@ -28,28 +27,29 @@ pub struct Facts {
     pub(super) table: Table,
 }
 
-/// A row's `becomes`, default or `when`, ready to be evaluated.
-pub struct Compiled {
-    field: Str,
-    pub expr: Expr,
-    /// The names in scope that its text has, which are all that it can read.
-    pub names: Vec<&'static str>,
-    references: BTreeSet<Reference>,
-}
-
 impl Facts {
     pub fn load(paths: &[PathBuf], reader: &FileReader) -> Result<Self, Error> {
         let mut table = Table::default();
         for path in paths {
             let name = display_name(path);
             let text = reader.text(path, reader.limits.source_size())?;
-            check_syntax(&name, &text, reader.limits.max_depth)?;
-            let rows = table.add(&name, &text)?;
-            for formula in rows.iter().flat_map(Row::formulas) {
-                if let Some(cause) = Compiled::of(formula).mistake() {
-                    let line = formula.line;
-                    return Err(Error::Facts { name, line, cause });
+            let at_its_line = |Mistake { offset, cause }| {
+                let before = text.bytes().take(offset);
+                let line = before.filter(|byte| *byte == b'\n').count() + 1;
+                let name = name.clone();
+                Error::Facts { name, line, cause }
+            };
+            let limit = reader.limits.max_depth;
+            let file = match hcl::parse_native(&text, 0, limit) {
+                Ok(file) => file,
+                Err(SyntaxError::TooDeep) => return Err(Error::TooDeep { name, limit }),
+                Err(SyntaxError::Invalid { offset, cause }) => {
+                    return Err(at_its_line(Mistake { offset, cause }));
                 }
+            };
+            let rows = table.add(&file).map_err(at_its_line)?;
+            if let Some(mistake) = rows.iter().flat_map(Row::formulas).find_map(mistake_in) {
+                return Err(at_its_line(mistake));
             }
         }
         Ok(Self { table })
@@ -60,69 +60,14 @@ impl Facts {
     }
 }
 
-/// Holds a user's file to the limits of any other HCL, before the table reads it.
-fn check_syntax(name: &str, text: &str, max_depth: usize) -> Result<(), Error> {
-    let name = name.to_owned();
-    match syntax::parse_native(text, 0, max_depth) {
-        Ok(_) => Ok(()),
-        Err(SyntaxError::TooDeep) => Err(Error::TooDeep {
-            name,
-            limit: max_depth,
-        }),
-        Err(SyntaxError::Invalid { offset, cause }) => {
-            let before = text.bytes().take(offset);
-            let line = before.filter(|byte| *byte == b'\n').count() + 1;
-            Err(Error::Facts { name, line, cause })
-        }
-    }
-}
-
-impl From<Mistake> for Error {
-    fn from(mistake: Mistake) -> Self {
-        Self::Facts {
-            name: mistake.file,
-            line: mistake.line,
-            cause: mistake.cause,
-        }
-    }
-}
-
-impl Compiled {
-    pub fn of(formula: &Formula) -> Self {
-        // The whole file has been held to the limit on depth.
-        let body = syntax::parse_native(&format!("{}\n", formula.setting), 0, usize::MAX);
-        let setting = body.ok().and_then(|mut body| body.attributes.pop());
-        let (field, expr) =
-            setting.map_or((Str::default(), Expr::Opaque), |it| (it.name, it.value));
-        let words = formula
-            .setting
-            .split(|it: char| !it.is_alphanumeric() && it != '_');
-        let is_written = |name: &&str| words.clone().any(|word| word == *name);
-        Self {
-            field,
-            names: NAMES_IN_SCOPE.into_iter().filter(is_written).collect(),
-            references: expr.references().unwrap_or_default(),
-            expr,
-        }
-    }
-
-    pub fn mistake(&self) -> Option<String> {
-        let mut roots = self.references.iter().filter_map(|it| it.first());
-        let stranger = roots.find(|root| !NAMES_IN_SCOPE.contains(&root.as_str()))?;
-        Some(format!(
-            "`{}` can read {}, but not {stranger}",
-            self.field,
-            NAMES_IN_SCOPE.join(", ")
-        ))
-    }
-
-    /// The attributes of `root` that it reads by name.
-    pub fn attributes_of(&self, root: &str) -> impl Iterator<Item = &Str> {
-        self.references
-            .iter()
-            .filter_map(move |reference| match reference.as_slice() {
-                [first, name, ..] if first == root => Some(name),
-                _ => None,
-            })
-    }
+/// That a formula reads an attribute of something that it is not given.
+pub(super) fn mistake_in(formula: &Formula) -> Option<Mistake> {
+    let references = formula.expr.references()?;
+    let mut roots = references.iter().filter_map(|it| it.first());
+    let stranger = roots.find(|root| !NAMES_IN_SCOPE.contains(&root.as_str()))?;
+    let (field, given) = (&formula.field, NAMES_IN_SCOPE.join(", "));
+    Some(Mistake {
+        offset: formula.offset,
+        cause: format!("`{field}` can read {given}, but not {stranger}"),
+    })
 }

@@ -18,7 +18,6 @@ mod origins;
 mod schema;
 mod sharpen;
 mod source;
-mod syntax;
 mod term;
 #[cfg(test)]
 mod tests;

@@ -11,11 +11,11 @@ use super::eval::Evaluator;
 use super::holes::{Basis, Filling, Ledger, Staleness};
 use super::origins::Clues;
 use super::source::Module;
-use super::syntax::Position;
 use super::term::{Exporter, Note, Term, in_any_order};
 use super::world::World;
 use super::{Facts, Schema, Source};
 use crate::files::display_name;
+use crate::hcl::Position;
 use crate::plan::Plan;
 use crate::value::{Causes, HoleId, Outliner, Str, Value};
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::schema::Schema;
 use super::source::{Source, Tree};
-use super::syntax::Block;
+use crate::hcl::Block;
 use crate::plan::{self, Action, Address, InstanceKey, Mode, ModulePath, ModuleStep, Plan};
 use crate::provider::types::Field;
 use crate::value::{Str, Value};

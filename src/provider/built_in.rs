@@ -6,16 +6,16 @@ use memchr::memmem;
 
 use super::read;
 use super::row::Row;
+use crate::hcl;
 
 pub struct File {
-    name: &'static str,
     text: &'static str,
     rows: OnceLock<Vec<Row>>,
 }
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
-        [$(File { name: $name, text: include_str!(concat!("data/", $name)), rows: OnceLock::new() }),*]
+        [$(File { text: include_str!(concat!("data/", $name)), rows: OnceLock::new() }),*]
     };
 }
 
@@ -54,8 +54,10 @@ impl File {
 
     /// A test reads every file. One with a mistake would say nothing, which is sound.
     pub fn rows(&self) -> &[Row] {
-        self.rows
-            .get_or_init(|| read::rows(self.name, self.text).unwrap_or_default())
+        self.rows.get_or_init(|| {
+            let body = hcl::parse_native(self.text, 0, usize::MAX).unwrap_or_default();
+            read::rows(&body).unwrap_or_default()
+        })
     }
 }
 
@@ -73,7 +75,8 @@ mod tests {
     #[test]
     fn every_data_file_is_listed_and_reads() {
         for file in &FILES {
-            assert!(!read::rows(file.name, file.text).unwrap().is_empty());
+            let body = hcl::parse_native(file.text, 0, usize::MAX).unwrap();
+            assert!(!read::rows(&body).unwrap().is_empty());
         }
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/provider/data");
         let on_disk = walkdir::WalkDir::new(folder)
@@ -85,7 +88,7 @@ mod tests {
     #[test]
     fn every_row_names_its_types() {
         for row in all_rows() {
-            for pattern in row.subjects.iter().flat_map(|subject| &subject.types) {
+            for pattern in row.subjects.iter().flat_map(|subject| &*subject.types) {
                 assert!(!pattern.to_string().contains('*'), "{}", row.says);
             }
         }
@@ -96,7 +99,7 @@ mod tests {
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/evidence");
         for row in all_rows() {
             assert!(!row.evidence.is_empty(), "{}", row.says);
-            for evidence in &row.evidence {
+            for evidence in &*row.evidence {
                 let is_valid = match evidence.split_once(':') {
                     Some(("applied", name)) => fixtures.join(name).join("state.json").is_file(),
                     Some(("source", path)) => {
@@ -126,7 +129,7 @@ mod tests {
                 row.holds.map(|_| "holds"),
             ];
             for subject in &row.subjects {
-                for of in &subject.types {
+                for of in &*subject.types {
                     for attribute in &subject.attributes {
                         for kind in kinds.into_iter().flatten() {
                             let claim = format!("what {of}.{attribute} {kind}");

@@ -1,5 +1,8 @@
 //! One row of the table: what it is about, what it says, and why that is believed.
 
+use std::sync::Arc;
+
+use super::Formula;
 use crate::text::Pattern;
 use crate::value::{Str, Value};
 
@@ -9,12 +12,12 @@ pub struct Row {
     pub says: Str,
     pub subjects: Vec<Subject>,
     /// Each is `applied:FIXTURE`, `source:OWNER/REPOSITORY/PATH` or `docs:URL`. Only built-in rows must have any.
-    pub evidence: Vec<String>,
+    pub evidence: Arc<[Str]>,
     /// `becomes`, `default` and `keeps` hold only of a resource of which this is surely true.
-    pub when: Option<Formula>,
-    pub becomes: Option<Formula>,
+    pub when: Option<Arc<Formula>>,
+    pub becomes: Option<Arc<Formula>>,
     /// What the attribute of a new resource is where the configuration leaves it out.
-    pub default: Option<Formula>,
+    pub default: Option<Arc<Formula>>,
     /// Settings of the user's AWS account, by name. Such a row has no subject.
     pub account: Vec<(&'static str, Value)>,
     pub keeps: Option<Keeps>,
@@ -26,16 +29,8 @@ pub struct Row {
 /// Some attributes of some types.
 #[derive(Clone, Debug)]
 pub struct Subject {
-    pub types: Vec<Pattern>,
+    pub types: Arc<[Pattern]>,
     pub attributes: Vec<Pattern>,
-}
-
-/// An expression of a row, not yet compiled.
-#[derive(Clone, Debug)]
-pub struct Formula {
-    /// The whole setting as it is written: `NAME = EXPRESSION`.
-    pub setting: Str,
-    pub line: usize,
 }
 
 /// How much of a configured value is still there after apply.
@@ -87,7 +82,8 @@ impl Row {
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        self.when.iter().chain(&self.becomes).chain(&self.default)
+        let all = self.when.iter().chain(&self.becomes).chain(&self.default);
+        all.map(Arc::as_ref)
     }
 }
 

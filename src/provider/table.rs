@@ -4,6 +4,7 @@ use super::built_in::{FILES, File};
 use super::read::{self, Mistake};
 use super::row::{Holds, Keeps, Row};
 use super::secrets::is_named_like_a_secret;
+use crate::hcl::Body;
 use crate::value::Value;
 
 /// A row's place in its file, times [`FILE_SLOTS`], plus the file's slot. So a row has its number before the files
@@ -32,9 +33,9 @@ pub struct Rule {
 
 impl Table {
     /// Adds the rows of a user's file, and returns them.
-    pub fn add(&mut self, name: &str, text: &str) -> Result<&[Row], Mistake> {
+    pub fn add(&mut self, file: &Body) -> Result<&[Row], Mistake> {
         let first = self.added.len();
-        self.added.extend(read::rows(name, text)?);
+        self.added.extend(read::rows(file)?);
         Ok(&self.added[first..])
     }
 
@@ -134,7 +135,8 @@ mod tests {
               attributes = "vpc_*"
               keeps      = "nothing"
             }"#;
-        table.add("facts.hcl", file).unwrap();
+        let file = crate::hcl::parse_native(file, 0, usize::MAX).unwrap();
+        table.add(&file).unwrap();
         assert_eq!(keeps(&table, "aws_subnet", "vpc_id"), Some(Keeps::Nothing));
         assert_eq!(
             keeps(&table, "aws_subnet", "cidr_block"),

@@ -11,14 +11,15 @@ pub const HOLE: &str = "(known after apply)";
 #[serde(from = "String")]
 pub struct Pattern {
     written: String,
-    /// What lies around the wildcards.
+    /// What lies around the wildcards. There are none if `written` has no star.
     pieces: Vec<String>,
 }
 
 impl From<String> for Pattern {
     fn from(written: String) -> Self {
         let mut pieces: Vec<String> = Vec::new();
-        for piece in written.split('*') {
+        let starred = written.contains('*').then(|| written.split('*'));
+        for piece in starred.into_iter().flatten() {
             match pieces.last_mut() {
                 Some(last) if last.ends_with('\\') => {
                     last.pop();
@@ -36,6 +37,9 @@ impl Pattern {
     /// A [`HOLE`] in `text` may become anything, so only a star matches it, or a pattern that spells it out. Otherwise
     /// `*app*` would match every text that has one.
     pub fn matches(&self, text: &str) -> bool {
+        if self.pieces.is_empty() {
+            return self.written == text;
+        }
         let fits = |text: &str| fits(self.pieces.iter().map(String::as_str), text);
         let spells_it_out = || self.written.contains(HOLE.trim_matches(['(', ')']));
         fits(text) && (!text.contains(HOLE) || spells_it_out() || fits(&text.replace(HOLE, "\0")))

@@ -118,8 +118,8 @@ fn a_blind_rule_is_a_notice_and_under_strict_an_error() {
 /// Nothing outside `cli/` may know of flags, print or exit, and `cli/` must reach inference through the engine.
 #[test]
 fn each_layer_uses_only_those_below_it() {
-    const LAYERS: [&str; 15] = [
-        "text", "notice", "files", "value", "rego", "threads", "plan", "provider", "infer",
+    const LAYERS: [&str; 16] = [
+        "text", "notice", "files", "value", "hcl", "rego", "threads", "plan", "provider", "infer",
         "policy", "verdict", "diff", "engine", "report", "cli",
     ];
     let source = crate::common::project().join("src");

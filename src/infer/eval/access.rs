@@ -1,7 +1,7 @@
 //! Attributes, indexes and splats.
 
 use super::{Evaluator, Fails, Outcome, Scope};
-use crate::infer::syntax::Access;
+use crate::hcl::Access;
 use crate::infer::term::{Bounds, Flavor, Form, Kind, Layout, Lazy, List, Term};
 use crate::value::Types;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::loops::Elements;
 use super::{Evaluator, Scope};
-use crate::infer::syntax::{Block, Body};
+use crate::hcl::{Block, Body};
 use crate::infer::term::{Flavor, Form, Layout, MOST_ALTERNATIVES, Note, Term, Trail};
 use crate::value::Str;
 

@@ -3,8 +3,8 @@
 use std::mem::{replace, take};
 
 use super::{Evaluator, Outcome, Scope};
+use crate::hcl::Expr;
 use crate::infer::functions::{self, Answer};
-use crate::infer::syntax::Expr;
 use crate::infer::term::{Kind, Layout, Note, Term, Trail};
 
 const MOST_COMBINATIONS: usize = 16;

@@ -1,7 +1,7 @@
 //! The `type` of a variable or an output.
 
 use super::{Evaluator, Scope};
-use crate::infer::syntax::{Body, Expr};
+use crate::hcl::{Body, Expr};
 use crate::infer::term::{Attribute, Term, Type};
 
 impl Evaluator<'_> {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::{Evaluator, Outcome, Scope};
 use crate::files::display_name;
+use crate::hcl::{Expr, parse_template};
 use crate::infer::source::{Files, Refusal};
-use crate::infer::syntax::{Expr, parse_template};
 use crate::infer::term::{Note, Term};
 use crate::infer::world::ModuleId;
 use crate::value::Types;

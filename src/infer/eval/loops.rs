@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Evaluator, Fails, Outcome, Scope};
-use crate::infer::syntax::{For, Loop, Part};
+use crate::hcl::{For, Loop, Part};
 use crate::infer::term::{Bounds, Flavor, Form, Kind, Layout, Term, Trail};
 use crate::value::{Number, Str, Types};
 

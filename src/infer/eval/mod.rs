@@ -18,9 +18,9 @@ use foldhash::HashMap;
 
 use super::facts::Facts;
 use super::holes::Ledger;
-use super::syntax::{Expr, Part};
 use super::term::{Form, Term, Trail, surely_unify, unify};
 use super::world::{ModuleId, World};
+use crate::hcl::{Expr, Part};
 use crate::plan::InstanceKey;
 use crate::value::{Number, Str, Types};
 

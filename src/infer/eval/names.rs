@@ -1,7 +1,7 @@
 //! What a reference names: a variable, a local, a module's output, or the instances of a resource.
 
 use super::{Evaluator, Outcome, Repeated, Scope, Slot, lookup};
-use crate::infer::syntax::{Access, Block, Body, Expr};
+use crate::hcl::{Access, Block, Body, Expr};
 use crate::infer::term::{Flavor, Form, Kind, Layout, Lazy, Note, Term, Trail};
 use crate::infer::world::ModuleId;
 use crate::plan::{InstanceKey, ModuleStep};

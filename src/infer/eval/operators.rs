@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Evaluator, Fails, Outcome, Scope};
-use crate::infer::syntax::{BinaryOperator, Expr};
+use crate::hcl::{BinaryOperator, Expr};
 use crate::infer::term::{Kind, Term, Trail, Type};
 use crate::value::{Number, Types};
 

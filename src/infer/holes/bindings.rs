@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use super::defaults::is_nothing;
 use super::is_blank;
 use crate::infer::eval::Evaluator;
-use crate::infer::facts::Compiled;
 use crate::infer::term::{Form, Kind, Lazy, Term};
 use crate::plan::Setting;
+use crate::provider::Formula;
 use crate::value::{Identity, Number, Str, Token, Value};
 
 impl Evaluator<'_> {
     /// What `name` means in `formula`. Of an object, only the members that the formula names are worked out.
-    pub(super) fn binding(&mut self, name: &str, formula: &Compiled, instance: usize) -> Term {
+    pub(super) fn binding(&mut self, name: &str, formula: &Formula, instance: usize) -> Term {
         let members: Vec<Str> = formula.attributes_of(name).cloned().collect();
         let found = match name {
             "self" => Some(Term::from(Kind::Lazy(Lazy::Resource {

@@ -5,9 +5,9 @@ use foldhash::HashMap;
 use super::place::Place;
 use super::position_of;
 use crate::files::Limits;
+use crate::hcl::{self, Block, Expr};
 use crate::infer::eval::{Evaluator, Scope};
 use crate::infer::source::Tree;
-use crate::infer::syntax::{self, Block, Expr};
 use crate::infer::term::{Kind, Layout, Term};
 use crate::infer::world::ModuleId;
 use crate::plan::Setting;
@@ -113,7 +113,7 @@ pub(super) fn blocks_with(tree: &Tree, setting: &str) -> Option<Vec<Block>> {
             }
             continue;
         }
-        let body = syntax::parse_native(&file.text, at, Limits::default().max_depth).ok()?;
+        let body = hcl::parse_native(&file.text, at, Limits::default().max_depth).ok()?;
         let has_it = |block: &Block| position_of(&block.body, setting).is_some();
         let blocks = body.blocks.into_iter();
         found.extend(blocks.filter(|block| block.kind == "provider" && has_it(block)));

@@ -24,9 +24,9 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::eval::{Evaluator, Repeated, Scope, Slot, lookup};
-use super::syntax::{Body, Expr, Position};
 use super::term::{Bounds, Flavor, Kind, Layout, Note, Term};
 use super::world::ModuleId;
+use crate::hcl::{Body, Expr, Position};
 use crate::plan::Action;
 use crate::provider::Keeps;
 use crate::value::{HoleId, Str, Types, Value};

@@ -1,7 +1,7 @@
 //! A place within a resource, and what the schema, the table and the rest of the plan say of its type.
 
+use crate::hcl::Position;
 use crate::infer::eval::Evaluator;
-use crate::infer::syntax::Position;
 use crate::infer::term::{Note, Trail, Type};
 use crate::provider::Holds;
 use crate::provider::types::{Field, FieldKind};

@@ -1,12 +1,11 @@
 //! Applying the table's rows to one resource: which of them speak, and what their formulas give.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::place::Place;
 use crate::infer::eval::{Evaluator, Scope};
-use crate::infer::facts::Compiled;
 use crate::infer::term::{Note, Term, Trail};
 use crate::provider::{Formula, Keeps, RowId, Rule};
 use crate::value::Str;
@@ -16,12 +15,11 @@ use crate::value::Str;
 pub struct Answers {
     rows_by_type: HashMap<Str, Vec<RowId>>,
     rules: HashMap<(Str, Str), Rule>,
-    formulas: HashMap<Str, Rc<Compiled>>,
-    /// By instance and text.
-    conditions: HashMap<(usize, Str), Option<(bool, Trail)>>,
+    /// By instance, and by the formula's address in memory.
+    conditions: HashMap<(usize, usize), Option<(bool, Trail)>>,
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
     pub(super) fn rule(&mut self, place: &Place) -> Rule {
         let Some(instance) = place.instance else {
             return Rule::default();
@@ -54,18 +52,15 @@ impl Evaluator<'_> {
     /// What a row of the table says that an attribute becomes.
     pub(super) fn computed(&mut self, place: &Place) -> Option<Term> {
         let (formula, assumed) = self.becomes(place)?;
-        Some(
-            self.formula_value(&formula, place.instance?)
-                .after(&assumed),
-        )
+        Some(self.formula_value(formula, place.instance?).after(&assumed))
     }
 
-    pub(super) fn becomes(&mut self, place: &Place) -> Option<(Rc<Compiled>, Trail)> {
+    pub(super) fn becomes(&mut self, place: &Place) -> Option<(&'a Formula, Trail)> {
         let instance = place.instance.filter(|_| place.is_attribute)?;
         let row = self.rule(place).becomes?;
-        let formula = self.compiled(self.facts.table.row(row)?.becomes.as_ref()?);
+        let formula = self.facts.table.row(row)?.becomes.as_deref()?;
         // Without the source no expression is read, so the form of an id is of no use. A rule does read tags.
-        if !self.world.has_source && !formula.names.contains(&"all_tags") {
+        if !self.world.has_source && !formula.names().iter().any(|name| name == "all_tags") {
             return None;
         }
         Some((formula, self.applies(row, instance)?))
@@ -81,8 +76,8 @@ impl Evaluator<'_> {
             let (holds, because) = self.when(row, instance)?;
             assumed = assumed.and(&because);
             if holds {
-                let formula = self.compiled(table.row(row)?.default.as_ref()?);
-                let default = self.formula_value(&formula, instance);
+                let formula = table.row(row)?.default.as_ref()?;
+                let default = self.formula_value(formula, instance);
                 return Some(default.after(&assumed).noting(Note::Row(row)));
             }
         }
@@ -100,29 +95,21 @@ impl Evaluator<'_> {
         let Some(when) = &self.facts.table.row(row)?.when else {
             return Some((true, Trail::default()));
         };
-        let key = (instance, when.setting.clone());
+        let key = (instance, Arc::as_ptr(when).addr());
         if let Some(answer) = self.ledger.answers.conditions.get(&key) {
             return answer.clone();
         }
         // A condition that hangs on itself is not known.
-        self.ledger.answers.conditions.insert(key.clone(), None);
-        let when = self.compiled(when);
-        let verdict = self.formula_value(&when, instance);
+        self.ledger.answers.conditions.insert(key, None);
+        let verdict = self.formula_value(when, instance);
         let answer = verdict.as_bool().map(|it| (it, verdict.trail.only_rows()));
         self.ledger.answers.conditions.insert(key, answer.clone());
         answer
     }
 
-    pub(super) fn compiled(&mut self, formula: &Formula) -> Rc<Compiled> {
-        let entry = self.ledger.answers.formulas.entry(formula.setting.clone());
-        Rc::clone(entry.or_insert_with(|| Rc::new(Compiled::of(formula))))
-    }
-
-    pub(super) fn formula_value(&mut self, formula: &Compiled, instance: usize) -> Term {
-        let bindings = formula
-            .names
-            .iter()
-            .map(|&name| (name.into(), self.binding(name, formula, instance)));
+    pub(super) fn formula_value(&mut self, formula: &Formula, instance: usize) -> Term {
+        let names = formula.names().iter();
+        let bindings = names.map(|name| (name.clone(), self.binding(name, formula, instance)));
         let mut scope = Scope {
             bindings: bindings.collect(),
             is_fact: true,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::module::{File, local_source};
 use super::{Module, Source, Tree};
-use crate::infer::syntax::{Block, Body, Expr, Layout, parse_with_layout};
+use crate::hcl::{Block, Body, Expr, Layout, parse_with_layout};
 use crate::plan::Plan;
 
 /// One line of a comment. A module that is called twice gives it twice.

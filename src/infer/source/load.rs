@@ -8,8 +8,8 @@ use super::module::{File, Module, local_source};
 use super::store::{Place, ReadError, Store, tidy};
 use super::{Files, Tree};
 use crate::files::{Limits, display_name};
+use crate::hcl::{self, Body, SyntaxError};
 use crate::infer::Error;
-use crate::infer::syntax::{self, Body, SyntaxError};
 use crate::threads::in_parallel;
 use crate::value::Str;
 
@@ -252,9 +252,9 @@ struct Parsed {
 
 fn parse(file: &File, number: usize, max_depth: usize) -> Result<Body, SyntaxError> {
     if file.path.extension().is_some_and(|it| it == "json") {
-        syntax::parse_json(&file.text, number, max_depth)
+        hcl::parse_json(&file.text, number, max_depth)
     } else {
-        syntax::parse_native(&file.text, number, max_depth)
+        hcl::parse_native(&file.text, number, max_depth)
     }
 }
 

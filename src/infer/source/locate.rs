@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::module::local_source;
 use super::{Module, Source, Tree};
-use crate::infer::syntax::{Block, Position};
+use crate::hcl::{Block, Position};
 use crate::plan::{Address, ModulePath, Path, Plan, Step};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use crate::infer::syntax::{Attribute, Block, Body, Expr, Position};
+use crate::hcl::{Attribute, Block, Body, Expr, Position};
 use crate::value::Str;
 
 #[derive(Debug)]

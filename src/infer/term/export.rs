@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Flavor, Form, Kind, Layout, List, Map, Note, Term};
-use crate::infer::syntax::normalised;
+use crate::hcl::normalised;
 use crate::value::{
     Causes, Collector, HoleId, Identity, Outline, Presence, Range, TextBuilder, Truth, Types,
     Unknown, Value,

@@ -6,7 +6,7 @@ use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, is_nfc_quick};
 
 use super::{Bounds, DEEPEST, Flavor, Form, Group, Kind, Layout, Term, Trail, Type};
-use crate::infer::syntax::normalised;
+use crate::hcl::normalised;
 use crate::value::{Alphabet, Str, Token, Types, Value, json, yaml};
 
 /// Private-use characters that stand for unknown pieces while text is parsed as JSON.

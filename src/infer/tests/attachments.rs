@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::files::FileReader;
-use crate::infer::facts::Compiled;
+use crate::infer::facts::mistake_in;
 use crate::infer::{Facts, Inputs, Source, sharpen};
 use crate::plan::{self, Address};
 use crate::provider::Attachment;
@@ -15,16 +15,15 @@ fn every_formula_compiles_and_reads_only_its_own_names() {
         let children = row.children.iter();
         let of_children = children.flat_map(|it| it.when.iter().chain(it.effect.formula()));
         for formula in of_children {
-            let references = Compiled::of(formula).expr.references().unwrap();
+            let references = formula.expr.references().unwrap();
             for name in references.iter().filter_map(|it| it.first()) {
                 let is_bound = ["self", "type", "attribute"].contains(&name.as_str());
                 assert!(is_bound, "{name} in {formula:?}");
             }
         }
         for default in row.default.iter().chain(&row.when) {
-            let compiled = Compiled::of(default);
-            assert!(compiled.expr.references().is_some(), "{default:?}");
-            assert_eq!(compiled.mistake(), None);
+            assert!(default.expr.references().is_some(), "{default:?}");
+            assert!(mistake_in(default).is_none(), "{default:?}");
         }
     }
 }

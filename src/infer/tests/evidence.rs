@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::applied::{applied_values, cases_in, tally_against};
 use crate::files::FileReader;
-use crate::infer::facts::Compiled;
+use crate::infer::facts::mistake_in;
 use crate::infer::{Facts, Inputs, Source, sharpen};
 use crate::plan::{self, Address, Step};
 use crate::provider::{Holds, Keeps, Row, Table};
@@ -71,9 +71,8 @@ fn a_new_recording_bears_out_every_fact() {
 #[test]
 fn every_formula_compiles() {
     for formula in Table::built_in_rows().flat_map(Row::formulas) {
-        let compiled = Compiled::of(formula);
-        assert!(compiled.expr.references().is_some(), "{formula:?}");
-        assert_eq!(compiled.mistake(), None);
+        assert!(formula.expr.references().is_some(), "{formula:?}");
+        assert!(mistake_in(formula).is_none(), "{formula:?}");
     }
 }
 

@@ -1,8 +1,8 @@
 //! One expression a line. `id` is an unknown token, `text` any string, `any` any value and `coin` either boolean.
 
 use crate::files::FileReader;
+use crate::hcl::parse_expression;
 use crate::infer::eval::{Evaluator, Scope};
-use crate::infer::syntax::parse_expression;
 use crate::infer::term::{Exporter, Term};
 use crate::infer::world::World;
 use crate::infer::{Facts, describe, satisfies};

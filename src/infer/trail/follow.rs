@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::lead::{Fit, Hop, Lead, Pick, Site, agrees, likeness_of_member, literal_key};
 use super::{Role, Trails};
+use crate::hcl::{Access, Attribute, Block, Expr, For, Part};
 use crate::infer::source::{Module, Tree};
-use crate::infer::syntax::{Access, Attribute, Block, Expr, For, Part};
 use crate::plan::InstanceKey;
 use crate::value::{Str, Value};
 

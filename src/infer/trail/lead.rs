@@ -1,8 +1,8 @@
 //! One way that a value may have come, and how well it fits the value in the plan.
 
 use super::Role;
+use crate::hcl::{Attribute, Block, Expr};
 use crate::infer::source::{File, Module};
-use crate::infer::syntax::{Attribute, Block, Expr};
 use crate::plan::Step;
 use crate::value::{Number, Str, Value};
 

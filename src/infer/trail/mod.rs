@@ -17,8 +17,8 @@ use foldhash::HashMap;
 
 use super::Source;
 use super::source::{Module, Tree, local_source};
-use super::syntax::Block;
 use crate::files::FileReader;
+use crate::hcl::Block;
 use crate::plan::{Address, InstanceKey, Plan, Step};
 use crate::provider::is_named_like_a_secret;
 use crate::value::Value;
@@ -220,7 +220,7 @@ impl<'s> Scope<'s> {
         Site::of_block(self.module(), block, self.is_installed)
     }
 
-    fn attribute(&self, attribute: &'s super::syntax::Attribute) -> Site<'s> {
+    fn attribute(&self, attribute: &'s crate::hcl::Attribute) -> Site<'s> {
         let file = self.module().files.get(attribute.position.file);
         Site::of_attribute(file, attribute, self.is_installed)
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::lead::{Anchor, Site};
 use super::redact::Redactor;
-use crate::infer::syntax::{Block, Expr, leading_expression};
+use crate::hcl::{Block, Expr, leading_expression};
 
 /// In a larger literal, a member is located at the literal.
 const MOST_CANDIDATES: usize = 2000;

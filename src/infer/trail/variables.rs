@@ -6,9 +6,9 @@ use std::rc::Rc;
 use super::follow::{Context, Follower, Scope};
 use super::lead::{Fit, Hop, Lead, Pick, Site, agrees};
 use super::{Role, Trails};
+use crate::hcl::{self, Attribute, Block, Body, Expr};
 use crate::infer::source::File;
 use crate::infer::source::tidy;
-use crate::infer::syntax::{self, Attribute, Block, Body, Expr};
 use crate::value::Value;
 
 pub struct VariableFile {
@@ -140,7 +140,7 @@ impl Trails<'_> {
             path.symlink_metadata().ok().filter(|it| it.is_file())?;
             let text = self.reader.text(&path, limits.source_size()).ok()?;
             Some(VariableFile {
-                body: syntax::parse_native(&text, 0, limits.max_depth).ok()?,
+                body: hcl::parse_native(&text, 0, limits.max_depth).ok()?,
                 file: File {
                     path,
                     text,

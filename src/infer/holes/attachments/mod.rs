@@ -8,14 +8,12 @@ mod filling;
 mod join;
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::defaults::{is_nothing, rows_behind};
 use super::{Basis, only_its_type};
 use crate::infer::eval::{Evaluator, Scope};
-use crate::infer::facts::Compiled;
 use crate::infer::term::{Bounds, Form, Layout, Term, Trail};
 use crate::provider::types::FieldKind;
 use crate::provider::{Attachment, Child, Effect, Formula};
@@ -159,15 +157,13 @@ impl<'a> Evaluator<'a> {
         }
         let mut left_out = self.left_out(parent.instance, attribute)?;
         if let Some(when) = &row.when {
-            let when = self.compiled(when);
-            let holds = self.formula_value(&when, parent.instance);
+            let holds = self.formula_value(when, parent.instance);
             if holds.as_bool() != Some(true) {
                 return None;
             }
             left_out = left_out.and(&rows_behind(&holds));
         }
-        let formula = self.compiled(row.default.as_ref()?);
-        let default = self.formula_value(&formula, parent.instance);
+        let default = self.formula_value(row.default.as_ref()?, parent.instance);
         Some(default.after(&left_out)).filter(super::says_something)
     }
 
@@ -217,7 +213,6 @@ impl<'a> Evaluator<'a> {
     }
 
     fn of_child(&mut self, formula: &Formula, child: usize, attribute: &Str) -> Term {
-        let formula: Rc<Compiled> = self.compiled(formula);
         let fields = formula.attributes_of("self");
         let fields = fields.map(|name| (name.clone(), self.as_rules_see(child, name)));
         let this = Term::map(fields.collect(), Form::Object, false);

@@ -9,8 +9,8 @@ use foldhash::HashMap;
 
 use super::place::Place;
 use super::{is_ignored, member, position_of};
+use crate::hcl::{Block, Body, Expr, Reference};
 use crate::infer::eval::{Evaluator, Scope};
-use crate::infer::syntax::{Block, Body, Expr, Reference};
 use crate::infer::term::{Exporter, Kind, Term};
 use crate::infer::world::ModuleId;
 use crate::plan::{self, Expression, Setting, Step};

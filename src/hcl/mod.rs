@@ -1,4 +1,4 @@
-//! Terraform's syntax, in which native and JSON files look alike.
+//! Terraform's syntax, in which native and JSON files look alike. Files of provider facts are written in it too.
 //!
 //! A module may mix `.tf` and `.tf.json` files. Both are parsed into the small tree here, so that evaluation is written
 //! once. Syntax that the tree does not model is kept as an expression of unknown value.
@@ -201,6 +201,33 @@ pub fn normalised(text: Str) -> Str {
 impl Expr {
     fn string(text: &str) -> Self {
         Self::String(normalised(text.into()))
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(flag) = self {
+            Some(*flag)
+        } else {
+            None
+        }
+    }
+
+    /// One string, or each of a list of them.
+    pub fn as_strings(&self) -> Option<Vec<Str>> {
+        match self {
+            Self::Tuple(items) => items.iter().map(|it| it.as_str().cloned()).collect(),
+            only => Some(vec![only.as_str()?.clone()]),
+        }
+    }
+
+    /// The members of an object whose keys are all written out.
+    pub fn as_members(&self) -> Option<Vec<(&Str, &Self)>> {
+        let Self::Object(members) = self else {
+            return None;
+        };
+        let members = members.iter();
+        members
+            .map(|(key, value)| Some((key.as_str()?, value)))
+            .collect()
     }
 
     pub fn as_str(&self) -> Option<&Str> {

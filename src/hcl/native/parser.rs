@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use crate::infer::syntax::{Layout, SyntaxError};
+use crate::hcl::{Layout, SyntaxError};
 
 pub type Parsed<T> = Result<T, SyntaxError>;
 
@@ -84,11 +84,22 @@ impl<'t> Parser<'t> {
     }
 
     /// Passes over spaces and comments. A comment that runs to the end of its line leaves the line break.
+    #[inline]
     pub fn skip_space(&mut self) {
+        if let [b' ' | b'\t' | b'\r' | b'\n' | b'#' | b'/', ..] = self.rest.as_bytes() {
+            self.skip_some_space();
+        }
+    }
+
+    fn skip_some_space(&mut self) {
         loop {
-            let (start, is_comment) = (self.offset(), self.rest.starts_with(['#', '/']));
+            let start = self.offset();
+            let is_comment = matches!(self.rest.as_bytes(), [b'#' | b'/', ..]);
             self.rest = match self.rest.as_bytes() {
-                [b' ' | b'\t' | b'\r', ..] => self.rest.trim_start_matches([' ', '\t', '\r']),
+                [b' ' | b'\t' | b'\r', ..] => {
+                    self.take_while(|next| matches!(next, b' ' | b'\t' | b'\r'));
+                    continue;
+                }
                 [b'\n', ..] if self.line_breaks == LineBreaks::AreSpace => &self.rest[1..],
                 [b'#', ..] | [b'/', b'/', ..] => {
                     &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..]
@@ -107,24 +118,29 @@ impl<'t> Parser<'t> {
     }
 
     /// Takes `text` if it comes next, with no space before it.
+    #[inline]
     pub fn eat_adjacent(&mut self, text: &str) -> bool {
         let after = self.rest.strip_prefix(text);
         self.rest = after.unwrap_or(self.rest);
         after.is_some()
     }
 
-    pub fn take_while(&mut self, is_wanted: impl Fn(char) -> bool) -> &'t str {
-        let end = self.rest.find(|next| !is_wanted(next));
+    /// `is_wanted` must give one answer for all bytes that are not ASCII, so that no character is cut.
+    #[inline]
+    pub fn take_while(&mut self, is_wanted: impl Fn(u8) -> bool) -> &'t str {
+        let end = self.rest.bytes().position(|next| !is_wanted(next));
         let (taken, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest;
         taken
     }
 
+    #[inline]
     pub fn sees(&mut self, symbol: &str) -> bool {
         self.skip_space();
         self.rest.starts_with(symbol)
     }
 
+    #[inline]
     pub fn eat(&mut self, symbol: &str) -> bool {
         self.skip_space();
         self.eat_adjacent(symbol)
@@ -158,12 +174,15 @@ impl<'t> Parser<'t> {
     }
 
     pub fn name(&mut self) -> Option<&'t str> {
-        let continues = |next: char| match next {
-            '_' | '-' => true,
-            _ if next.is_ascii() => next.is_ascii_alphanumeric(),
-            _ => !next.is_whitespace(),
-        };
-        self.sees_name().then(|| self.take_while(continues))
+        let start = self.sees_name().then_some(self.rest)?;
+        loop {
+            self.take_while(|next| next.is_ascii_alphanumeric() || matches!(next, b'_' | b'-'));
+            let is_foreign_letter = |next: char| !next.is_ascii() && !next.is_whitespace();
+            match self.rest.strip_prefix(is_foreign_letter) {
+                Some(rest) => self.rest = rest,
+                None => return Some(&start[..start.len() - self.rest.len()]),
+            }
+        }
     }
 
     pub fn require_name(&mut self) -> Parsed<&'t str> {

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::parser::{LineBreaks, Parsed, Parser};
-use crate::infer::syntax::{Access, BinaryOperator, Expr, For, Loop};
+use crate::hcl::{Access, BinaryOperator, Expr, For, Loop};
 
 /// Each operator with how tightly it binds. A symbol comes before any that it starts with.
 const OPERATORS: [(&str, BinaryOperator, u8); 13] = [
@@ -62,9 +62,10 @@ impl Parser<'_> {
         let mut left = self.traversal()?;
         loop {
             self.skip_space();
-            let next = OPERATORS
-                .into_iter()
-                .find(|(symbol, ..)| self.rest.starts_with(symbol));
+            let first = self.rest.bytes().next();
+            let next = OPERATORS.into_iter().find(|(symbol, ..)| {
+                symbol.bytes().next() == first && self.rest.starts_with(symbol)
+            });
             let Some((symbol, operator, tightness)) = next.filter(|next| next.2 >= loosest) else {
                 break;
             };

@@ -15,6 +15,16 @@ impl Expr {
         search.expr(self);
         (!search.met_opaque).then_some(search.found)
     }
+
+    /// The references that are modelled, and as references of one part the names that stand alone.
+    pub fn all_that_it_reads(&self) -> BTreeSet<Reference> {
+        let mut search = Search {
+            records_lone_names: true,
+            ..Search::default()
+        };
+        search.expr(self);
+        search.found
+    }
 }
 
 #[derive(Default)]
@@ -22,12 +32,16 @@ struct Search {
     found: BTreeSet<Reference>,
     bound: Vec<Str>,
     met_opaque: bool,
+    records_lone_names: bool,
 }
 
 impl Search {
     fn expr(&mut self, expr: &Expr) {
         match expr {
             Expr::Opaque => self.met_opaque = true,
+            Expr::Name(name) if self.records_lone_names && !self.bound.contains(name) => {
+                self.record(name, &[]);
+            }
             Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::String(_) | Expr::Name(_) => {}
             Expr::Template(parts) => self.parts(parts),
             Expr::Tuple(items)

@@ -4,7 +4,7 @@ use std::vec::IntoIter;
 
 use super::parser::{LineBreaks, Parsed, Parser};
 use super::spacing::{self, Spacing};
-use crate::infer::syntax::{Expr, Loop, Part};
+use crate::hcl::{Expr, Loop, Part};
 
 pub enum Token {
     Text(String),
@@ -32,15 +32,27 @@ pub enum End {
     Template,
 }
 
-impl Parser<'_> {
+impl<'t> Parser<'t> {
+    fn plain_text(&mut self, spacing: Spacing) -> &'t str {
+        self.take_while(|next| match next {
+            b'$' | b'%' | b'\r' | b'\n' => false,
+            b'"' | b'\\' => spacing != Spacing::Quoted,
+            _ => true,
+        })
+    }
+
     /// What follows an opening quote.
     pub(super) fn quoted_template(&mut self) -> Parsed<Expr> {
-        let mut tokens = Vec::new();
+        let plain = self.plain_text(Spacing::Quoted);
+        if self.eat_adjacent("\"") {
+            return Ok(Expr::string(plain));
+        }
+        let mut tokens = Vec::from_iter((!plain.is_empty()).then(|| Token::Text(plain.into())));
         while !self.eat_adjacent("\"") {
             if self.eat_adjacent("\\") {
                 let character = self.escape()?;
                 push_text(&mut tokens, character.encode_utf8(&mut [0; 4]));
-            } else if !self.text_or_tag(&['"', '\\'], &mut tokens)? {
+            } else if !self.text_or_tag(Spacing::Quoted, &mut tokens)? {
                 return Err(self.expected("the string's closing quote"));
             }
         }
@@ -83,7 +95,7 @@ impl Parser<'_> {
 
     /// Reads through the next line break that is not inside a tag.
     fn line(&mut self, tokens: &mut Vec<Token>) -> Parsed<()> {
-        while self.text_or_tag(&[], tokens)? {}
+        while self.text_or_tag(Spacing::Lines, tokens)? {}
         match ["\n", "\r\n"]
             .into_iter()
             .find(|end| self.eat_adjacent(end))
@@ -95,10 +107,9 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Reads a tag or some text. False at the end of a line, or at one of `stops`.
-    fn text_or_tag(&mut self, stops: &[char], tokens: &mut Vec<Token>) -> Parsed<bool> {
-        let text = self
-            .take_while(|next| !matches!(next, '$' | '%' | '\r' | '\n') && !stops.contains(&next));
+    /// Reads a tag or some text. False at the end of a line, and in a quoted string at a quote or an escape.
+    fn text_or_tag(&mut self, spacing: Spacing, tokens: &mut Vec<Token>) -> Parsed<bool> {
+        let text = self.plain_text(spacing);
         if !text.is_empty() {
             push_text(tokens, text);
         } else if self.eat_adjacent("${") {

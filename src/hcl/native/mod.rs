@@ -9,7 +9,7 @@ mod parser;
 mod spacing;
 mod template;
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Attribute, Block, Body, Expr, Layout, Position, SyntaxError};
 use parser::{LineBreaks, Parsed, Parser};
@@ -71,7 +71,7 @@ pub fn leading_expression(text: &str) -> Option<(Expr, std::ops::Range<usize>)> 
 impl Parser<'_> {
     fn body(&mut self, file: usize) -> Parsed<Body> {
         let mut body = Body::default();
-        let mut names = HashSet::new();
+        let mut names = HashSet::default();
         loop {
             while self.eat_line_break() {}
             let position = Position {
