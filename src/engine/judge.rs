@@ -6,15 +6,14 @@ use std::sync::Arc;
 use super::Engine;
 use super::load::LoadedPlan;
 use crate::files;
-use crate::infer::{self, Facts, Inference, Source};
-use crate::notice::{Notice, NoticeKind};
+use crate::infer::Source;
+use crate::notice::Notice;
 use crate::plan::Plan;
 use crate::policy::Rule;
 use crate::rego::Counting;
 use crate::value::Value;
 use crate::verdict::{
-    self, Baseline, FailOn, Finding, Gate, Judgement, Location, PlanContext, Report, Sharpened,
-    WhatIf,
+    self, Baseline, FailOn, Finding, Gate, Judgement, Location, PlanContext, Report, WhatIf,
 };
 
 /// How one judgement differs from the usual.
@@ -34,61 +33,16 @@ pub(super) struct Circumstances<'a> {
 }
 
 impl Engine {
-    /// What inference makes of the plan, worked out once. There is none under `--values-only`.
-    pub(super) fn inference<'a>(
-        &self,
-        loaded: &'a LoadedPlan,
-    ) -> miette::Result<Option<&'a Inference>> {
-        let source = loaded.source();
-        if self.options.values_only {
-            return Ok(None);
-        }
-        let inputs = infer::Inputs {
-            source,
-            schema: self.schema.as_deref(),
-            facts: self.facts()?,
-        };
-        let sharpen = || infer::sharpen(&loaded.plan, &inputs);
-        Ok(Some(loaded.inference.get_or_init(sharpen)))
-    }
-
-    /// Has the inference ready for whoever asks next, who also gets its error.
-    pub(super) fn infer_ahead(&self, loaded: &LoadedPlan) {
-        let _ = self.inference(loaded);
-    }
-
-    /// The plan with all that can be inferred of it.
-    pub(super) fn sharpest<'a>(&self, loaded: &'a LoadedPlan) -> miette::Result<&'a Plan> {
-        let inference = self.inference(loaded)?;
-        Ok(inference.map_or(&loaded.plan, |inference| &inference.plan))
-    }
-
-    fn facts(&self) -> miette::Result<&Facts> {
-        if let Some(facts) = self.facts.get() {
-            return Ok(facts);
-        }
-        let built_in = Facts::load(&[], &self.reader)?;
-        Ok(self.facts.get_or_init(|| built_in))
-    }
-
     /// Judges a plan with inference, and gives each finding its place in the source.
     pub(super) fn judge(
         &self,
         loaded: &LoadedPlan,
         circumstances: &Circumstances,
     ) -> miette::Result<Judgement> {
-        // Inference starts from the real plan, or it would undo the changes.
-        let sharpen = || {
-            let Some(inference) = self.inference(loaded)? else {
-                return Ok(None);
-            };
-            Ok(Some(Sharpened {
-                plan: changed(&inference.plan, circumstances.what_ifs)?.0,
-                assumptions: Box::new(|hole| inference.assumptions(hole)),
-            }))
-        };
+        let what_ifs = circumstances.what_ifs;
+        let sharpen = |extent| self.sharpened(loaded, extent, what_ifs);
         let usual = self.verdict_options();
-        let prepare = || self.infer_ahead(loaded);
+        let prepare = |extent| drop(sharpen(extent));
         let options = verdict::Options {
             prepare_to_sharpen: Some(&prepare),
             sharpen: (!self.options.values_only).then_some(&sharpen),
@@ -122,24 +76,6 @@ impl Engine {
         plan: &Plan,
     ) -> miette::Result<Judgement> {
         self.judge_and_locate(loaded, plan, &self.verdict_options(), 0)
-    }
-
-    /// What could not be read of the source, and where it does not fit the plan.
-    pub(super) fn source_notices(&self, loaded: &LoadedPlan) -> miette::Result<Vec<Notice>> {
-        // That a named source is stale is worth knowing even where the values decided everything.
-        let inference = if loaded.source.is_named {
-            self.inference(loaded)?
-        } else {
-            loaded.inference.get()
-        };
-        let unreadable = loaded.source().into_iter().flat_map(Source::notices);
-        let unfitting = inference.into_iter().flat_map(|it| &it.notices);
-        let secrets = loaded.plan.secrets();
-        Ok(unreadable
-            .chain(unfitting)
-            .map(|message| Notice::new(NoticeKind::Source, secrets.scrub(message)))
-            .chain(loaded.source.refusal.clone())
-            .collect())
     }
 
     pub(super) fn judge_and_locate(

@@ -33,6 +33,8 @@ pub struct LoadedPlan {
     /// The `.tf` files in the plan's folder, which serve for locations only.
     pub(super) beside: OnceLock<Option<Source>>,
     pub(super) inference: OnceLock<Inference>,
+    /// Of only the attributes that the policy spells out.
+    pub(super) brief_inference: OnceLock<Inference>,
 }
 
 /// The plans of one file. One that cannot be read does not cost the others.
@@ -68,6 +70,7 @@ impl LoadedPlan {
             source,
             beside: OnceLock::new(),
             inference: OnceLock::new(),
+            brief_inference: OnceLock::new(),
         }
     }
 

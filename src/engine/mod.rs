@@ -17,6 +17,7 @@ mod eval;
 mod evidence;
 mod explain;
 mod find;
+mod inference;
 mod judge;
 mod load;
 mod options;

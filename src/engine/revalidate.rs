@@ -81,7 +81,7 @@ impl Engine {
             inference: self.inference(loaded)?,
             judge: &|plan: &Plan| self.judge_values(loaded, plan),
         };
-        let sharpen = || Ok(revalidation.sharpened());
+        let sharpen = |_| Ok(revalidation.sharpened());
         let options = verdict::Options {
             sharpen: Some(&sharpen),
             ..self.verdict_options()

@@ -8,7 +8,7 @@ use crate::hcl::{self, SyntaxError};
 use crate::provider::{Formula, Mistake, Row, RowId, Table};
 use crate::value::Str;
 
-const NAMES_IN_SCOPE: [&str; 11] = [
+pub(super) const NAMES_IN_SCOPE: [&str; 11] = [
     "self",
     "arguments",
     "partition",

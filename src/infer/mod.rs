@@ -7,6 +7,7 @@
 //! what is left of that once a provider has stored it. No fact may be false: whatever is not understood stays unknown.
 
 mod applied;
+mod assumed;
 mod binary;
 mod describe;
 mod error;
@@ -32,7 +33,7 @@ pub use describe::describe;
 pub use error::Error;
 pub use facts::Facts;
 pub use schema::Schema;
-pub use sharpen::{Inference, Inputs, sharpen};
+pub use sharpen::{Inference, Inputs, sharpen, sharpen_only};
 pub use source::{Comment, Placement, Source};
 pub use trail::{Role, TrailStep, Trails, place_to_change};
 pub use twin::is_twin;

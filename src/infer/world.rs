@@ -1,8 +1,9 @@
 //! The instances of modules and resources that a plan has, each with its place in the source.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::schema::Schema;
 use super::source::{Source, Tree};
@@ -87,9 +88,9 @@ impl<'a> World<'a> {
                 tree,
                 planned,
             }],
-            instances: Vec::new(),
+            instances: Vec::with_capacity(plan.changes().len()),
             children: HashMap::default(),
-            by_resource: HashMap::default(),
+            by_resource: HashMap::with_capacity(plan.changes().len()),
             by_type: HashMap::default(),
         };
         for (index, change) in plan.changes().iter().enumerate() {
@@ -160,8 +161,8 @@ impl<'a> World<'a> {
             .0
             .into_iter()
             .fold(0, |parent, step| self.child(parent, step));
-        let type_name = Str::from(format!("{}{}", parsed.mode.prefix(), parsed.resource_type));
-        let name = Str::from(format!("{type_name}.{}", parsed.name));
+        let type_name = Str::from([parsed.mode.prefix(), &parsed.resource_type].concat());
+        let name = Str::from([&type_name, ".", &parsed.name].concat());
         self.by_resource
             .entry((module, name.clone()))
             .or_default()
@@ -225,6 +226,11 @@ impl<'a> World<'a> {
 
     pub fn positions_of_type(&self, type_name: &str) -> &[usize] {
         self.by_type.get(type_name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The types that the plan has, in order.
+    pub fn type_names(&self) -> BTreeSet<&Str> {
+        self.by_type.keys().collect()
     }
 
     pub fn instances_of_type(&self, type_name: &str) -> impl Iterator<Item = &Instance> {

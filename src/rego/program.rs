@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
+
 use super::ast::Annotation;
 use super::ir::{Branch, Query};
 use super::{Sources, Span};
@@ -16,6 +18,7 @@ pub struct Program {
     pub(super) query: Option<Query>,
     pub(super) sites: Vec<Span>,
     pub(super) prints: bool,
+    pub(super) strings: HashSet<Str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,7 +55,7 @@ pub struct Definition {
     pub(super) asks_where_holes_are: bool,
     /// It, or a rule that it uses, prints or can tell an unknown from a known value. So it matters on which view of a
     /// plan it runs, and that no solution is skipped.
-    pub(super) is_observant: bool,
+    pub is_observant: bool,
 }
 
 impl Program {
@@ -72,6 +75,11 @@ impl Program {
     /// Whether any definition calls `print`.
     pub fn prints(&self) -> bool {
         self.prints
+    }
+
+    /// Whether any definition has this string, in quotes or as a key after a dot.
+    pub fn spells_out(&self, text: &str) -> bool {
+        self.strings.contains(text)
     }
 
     /// The expression that needed a hole.

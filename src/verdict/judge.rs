@@ -10,26 +10,23 @@ use super::assumptions::{Inferred, failing_resources};
 use super::evaluation::{Evaluation, Ran};
 use super::hits::Hit;
 use super::subject::{OfPlan, Resources, address_of};
-use super::{Finding, Judgement, Outcome, Verdict, merge, unset};
+use super::{Extent, Finding, Judgement, Outcome, Sharpened, Verdict, merge, unset};
 use crate::files::Limits;
 use crate::notice::{Notice, NoticeKind};
 use crate::plan::{Action, Mode, Plan, ResourceChange};
 use crate::policy::{Policy, Rule, Target, Wrapping, google};
 use crate::rego::{Counting, Patience};
 use crate::text::fits;
-use crate::value::{HOLE, HoleId, Value};
+use crate::threads::in_parallel;
+use crate::value::{HOLE, Value};
 
 /// How many steps in doubt a rule may take on the values alone: for any plan, and for each of its resources. More
 /// than that is the sign of a join on unknown keys, which inference may shorten.
 const DOUBTS_AT_FIRST: (usize, usize) = (2000, 16);
 /// The same, where it runs there for its assumptions.
 const DOUBTS_FOR_ASSUMPTIONS: (usize, usize) = (200_000, 32);
-
-/// A plan that inference has sharpened. Its holes keep their ids.
-pub struct Sharpened<'a> {
-    pub plan: Plan,
-    pub assumptions: Box<dyn Fn(HoleId) -> Vec<String> + 'a>,
-}
+/// Fewer findings than this are described sooner than another core wakes.
+const FINDINGS_WORTH_SHARING: usize = 100;
 
 #[derive(Clone, Default)]
 pub struct Options<'a> {
@@ -44,9 +41,9 @@ pub struct Options<'a> {
     pub ask_about_passes: bool,
     pub counting: Counting,
     /// Called, on any thread, as soon as it is certain that `sharpen` will be.
-    pub prepare_to_sharpen: Option<&'a (dyn Fn() + Sync)>,
+    pub prepare_to_sharpen: Option<&'a (dyn Fn(Extent) + Sync)>,
     /// Called only if the values alone leave something indeterminate, or to learn what is unset.
-    pub sharpen: Option<&'a dyn Fn() -> miette::Result<Option<Sharpened<'a>>>>,
+    pub sharpen: Option<&'a dyn Fn(Extent) -> miette::Result<Option<Sharpened<'a>>>>,
 }
 
 /// The findings of `policy` on `plan`. No gate is applied.
@@ -71,14 +68,11 @@ pub fn judge(policy: &Policy, plan: &Plan, options: &Options) -> miette::Result<
     let mut inferred = Vec::from_iter(ran.iter().map(|_| Inferred::default()));
     let is_open = |ran: &Ran| ran.gave_up || !ran.hits.iter().all(Hit::is_sure);
     let open = among(&all_rules, |rule| is_open(&ran[rule.index]));
-    let sharpened = options
-        .sharpen
-        .filter(|_| !open.is_empty() || options.ask_about_unset)
-        .map(|sharpen| sharpen())
-        .transpose()?
-        .flatten();
-    if let Some(sharpened) = &sharpened {
-        let mut again = judge.run(&sharpened.plan, &open, None)?.ran;
+    let mut sharpened = None;
+    if !open.is_empty() || options.ask_about_unset {
+        sharpened = judge.run_sharpened(&open)?;
+    }
+    if let Some((sharpened, again)) = &mut sharpened {
         let needs_assumptions = |rule: &Rule| {
             options.ask_about_passes || again[rule.index].hits.iter().any(Hit::is_sure)
         };
@@ -94,13 +88,13 @@ pub fn judge(policy: &Policy, plan: &Plan, options: &Options) -> miette::Result<
         for at in traced.iter().map(|rule| rule.index) {
             inferred[at] = Inferred::between(&ran[at], &again[at].hits, &sharpened.assumptions);
         }
-        replace(&mut ran, &mut again, &open);
+        replace(&mut ran, again, &open);
     } else {
         let unfinished = among(&open, |rule| ran[rule.index].gave_up);
         let mut finished = judge.run(plan, &unfinished, None)?.ran;
         replace(&mut ran, &mut finished, &unfinished);
     }
-    let sharp = sharpened.as_ref().map(|sharpened| &sharpened.plan);
+    let sharp = sharpened.as_ref().map(|(sharpened, _)| &sharpened.plan);
     let best = sharp.unwrap_or(plan);
     let if_unset = match sharp {
         _ if !options.ask_about_unset => nothing_yet(policy),
@@ -165,7 +159,37 @@ struct Pass {
     prints: Vec<String>,
 }
 
-impl Judge<'_, '_> {
+impl<'o> Judge<'_, 'o> {
+    /// What is unset, and what passes rest on, can only be told from every hole.
+    fn extent(&self) -> Extent {
+        if self.options.ask_about_unset || self.options.ask_about_passes {
+            Extent::Whole
+        } else {
+            Extent::least_for(self.policy)
+        }
+    }
+
+    /// The sharpened plan, if there is one, and what `rules` give on it.
+    fn run_sharpened(&self, rules: &[&Rule]) -> miette::Result<Option<(Sharpened<'o>, Vec<Ran>)>> {
+        let sharpen = |extent| self.options.sharpen.map_or(Ok(None), |it| it(extent));
+        let Some(mut sharpened) = sharpen(self.extent())? else {
+            return Ok(None);
+        };
+        let mut ran = self.run(&sharpened.plan, rules, None)?.ran;
+        let mut hits = ran.iter().flat_map(|ran| &ran.hits);
+        if hits.any(|hit| sharpened.falls_short_for(hit))
+            && let Some(whole) = sharpen(Extent::Whole)?
+        {
+            // Each inference has identities of its own, so no result with a hole may be kept from the first.
+            let is_final = |hit: &Hit| hit.is_sure() && !hit.result.has_holes();
+            let open = among(rules, |rule| !ran[rule.index].hits.iter().all(is_final));
+            let mut again = self.run(&whole.plan, &open, None)?.ran;
+            replace(&mut ran, &mut again, &open);
+            sharpened = whole;
+        }
+        Ok(Some((sharpened, ran)))
+    }
+
     /// What `rules` give if the attributes that were left out stay absent. A known default answers for a rule that reads
     /// the attribute's value, and not for one that wants it written. No bundled rule is of that kind.
     fn if_left_out(&self, plan: &Plan, sharp: &Plan, rules: &[&Rule]) -> miette::Result<Vec<Ran>> {
@@ -214,10 +238,12 @@ impl Judge<'_, '_> {
             let both = focus.zip(address_of(member, &resources));
             both.is_none_or(|(focus, address)| focus.contains(address))
         };
+        let (prepare, extent) = (options.prepare_to_sharpen, self.extent());
+        let prepare = || prepare.into_iter().for_each(|prepare| prepare(extent));
         let mut evaluation = Evaluation::new(policy, &resources, options.limits);
         evaluation.focus = focus.map(|_| &is_in_focus as _);
         evaluation.patience = patience;
-        evaluation.on_giving_up = options.prepare_to_sharpen;
+        evaluation.on_giving_up = Some(&prepare);
         evaluation.counting = options.counting;
         let mut ran = nothing_yet(policy);
         if rules
@@ -266,22 +292,30 @@ fn conclude(
     evaluation: &Evaluation,
     ran: Vec<Ran>,
     inferred: Vec<Inferred>,
-    mut if_unset: Vec<Ran>,
+    if_unset: Vec<Ran>,
 ) -> Judgement {
-    let mut judgement = Judgement::default();
-    judgement
-        .findings
-        .reserve(ran.iter().map(|ran| ran.hits.len()).sum());
-    for ((rule, ran), mut inferred) in evaluation.policy.rules.iter().zip(ran).zip(inferred) {
-        let mut findings = evaluation.findings(rule, ran.hits);
+    let count = ran.iter().map(|ran| ran.hits.len()).sum();
+    let rules = evaluation.policy.rules.iter();
+    let each: Vec<_> = rules.zip(ran).zip(inferred).zip(if_unset).collect();
+    let describe = |(((rule, mut ran), mut inferred), if_unset): (((_, Ran), Inferred), Ran)| {
+        let mut findings = evaluation.findings(rule, std::mem::take(&mut ran.hits));
         for (index, finding) in findings.iter_mut().enumerate() {
             finding.inferred = inferred.of_failures.remove(&index).unwrap_or_default();
         }
-        let hits_if_unset = std::mem::take(&mut if_unset[rule.index].hits);
-        let mut unforeseen = evaluation.mark_unset(rule, &mut findings, hits_if_unset);
+        let mut unforeseen = evaluation.mark_unset(rule, &mut findings, if_unset.hits);
         unforeseen.sort_by(merge::by_resource);
-        judgement.only_if_unset.append(&mut unforeseen);
         findings.sort_by(merge::by_resource);
+        (rule, ran, inferred, findings, unforeseen)
+    };
+    let described = if count < FINDINGS_WORTH_SHARING {
+        each.into_iter().map(describe).collect()
+    } else {
+        in_parallel(each, describe)
+    };
+    let mut judgement = Judgement::default();
+    judgement.findings.reserve(count);
+    for (rule, ran, inferred, mut findings, mut unforeseen) in described {
+        judgement.only_if_unset.append(&mut unforeseen);
         let verdict = findings
             .iter()
             .map(|finding: &Finding| finding.verdict)

@@ -26,6 +26,7 @@ mod report;
 mod results;
 pub mod revalidate;
 mod shared_rules;
+mod sharpened;
 mod subject;
 pub mod testing;
 #[cfg(test)]
@@ -46,9 +47,10 @@ pub use evidence::{
 };
 pub use finding::{Finding, Judgement, Location, Outcome, Standing, Verdict};
 pub use gate::{FailOn, Gate, RuleGate};
-pub use judge::{Options, Sharpened, judge, judge_input, may_become};
+pub use judge::{Options, judge, judge_input, may_become};
 pub use report::{Report, Summary, Unjudged};
 pub use shared_rules::with_shared_rules;
+pub use sharpened::{Extent, Sharpened};
 pub use subject::{OfPlan, Resources, address_of};
 pub use waiver::{InlineTerms, InlineWaivers, Waiver, WaiverOrigin};
 pub use what_if::WhatIf;

@@ -70,7 +70,7 @@ pub enum Slot {
 pub struct Evaluator<'a> {
     pub world: World<'a>,
     pub facts: &'a Facts,
-    pub ledger: Ledger,
+    pub ledger: Ledger<'a>,
     pub files: FileLedger<'a>,
     /// `None` while it is being evaluated.
     memo: HashMap<(ModuleId, Slot), Option<Term>>,

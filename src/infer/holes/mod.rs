@@ -20,6 +20,7 @@ mod surroundings;
 mod tags;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -29,7 +30,8 @@ use super::world::ModuleId;
 use crate::hcl::{Body, Expr, Position};
 use crate::plan::Action;
 use crate::provider::Keeps;
-use crate::value::{HoleId, Str, Types, Value};
+use crate::provider::types::Field;
+use crate::value::{HoleId, Outline, Str, Types, Value};
 use ignored_tags::IgnoredTagsByProvider;
 use place::{Evidence, Place};
 use planned::{only_its_type, secret_if};
@@ -42,8 +44,8 @@ pub use stale::Staleness;
 
 /// What is known of each hole so far, and the answers of the table and the plan that were needed for it.
 #[derive(Default)]
-pub struct Ledger {
-    pub holes: BTreeMap<HoleId, HoleFacts>,
+pub struct Ledger<'a> {
+    pub holes: HashMap<HoleId, HoleFacts<'a>>,
     /// The allocations of the plan's arrays that are known to keep their order.
     pub in_order: HashSet<usize>,
     pub staleness: Staleness,
@@ -55,10 +57,12 @@ pub struct Ledger {
 }
 
 /// What inference found out about one hole of the plan.
-pub struct HoleFacts {
+pub struct HoleFacts<'a> {
     /// What the hole is, if more is known than that it is a hole.
     pub inferred: Option<Term>,
     pub rests_on: Basis,
+    /// Its type to any depth, where the schema narrows it.
+    pub outline: Option<&'a Arc<Outline>>,
     /// What the source gives for it, which is null where it is left out. `None` where the source cannot be used.
     pub given: Option<Term>,
     /// Whether the schema lets a configuration set it.
@@ -245,6 +249,7 @@ impl<'a> Evaluator<'a> {
             HoleFacts {
                 inferred,
                 rests_on,
+                outline: place.types().and(place.field).map(Field::outline),
                 given,
                 is_settable,
                 is_secret,

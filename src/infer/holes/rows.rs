@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::place::Place;
 use crate::infer::eval::{Evaluator, Scope};
+use crate::infer::facts::NAMES_IN_SCOPE;
 use crate::infer::term::{Note, Term, Trail};
 use crate::provider::{Formula, Keeps, RowId, Rule};
 use crate::value::Str;
@@ -108,7 +109,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn formula_value(&mut self, formula: &Formula, instance: usize) -> Term {
-        let names = formula.names().iter();
+        let is_given = |name: &&Str| NAMES_IN_SCOPE.contains(&name.as_str());
+        let names = formula.names().iter().filter(is_given);
         let bindings = names.map(|name| (name.clone(), self.binding(name, formula, instance)));
         let mut scope = Scope {
             bindings: bindings.collect(),

@@ -31,7 +31,7 @@ impl Exporter {
         }
     }
 
-    pub fn outline_of(&self, hole: HoleId) -> Option<&Arc<Outline>> {
+    fn outline_of(&self, hole: HoleId) -> Option<&Arc<Outline>> {
         self.outlines.get(&hole)
     }
 

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
+
 use crate::rego::ast::{Rule, TermKind};
 use crate::rego::builtins::HOLES_KEY;
 use crate::rego::ir::{Callee, Check, Container, Expr, ExprKind, Generator, Op, Operation, Step};
 use crate::rego::program::{NodeId, NodeKind, Program};
 use crate::rego::visit::Node;
 use crate::rego::{Error, ErrorKind, HostFunction};
+use crate::value::{Str, Value};
 
 /// Every node, each after those that it uses.
 pub fn dependency_order(program: &Program) -> Result<Vec<NodeId>, Error> {
@@ -86,16 +89,18 @@ pub fn mark_uniform_rules(program: &mut Program) {
     }
 }
 
-pub fn names_holes_key(rule: &Rule) -> bool {
-    let mut is_named = false;
+/// Adds the strings of a rule to `strings`, and tells whether the key that lists an input's holes is among them.
+pub fn note_strings(rule: &Rule, strings: &mut HashSet<Str>) -> bool {
+    let mut names_holes_key = false;
     rule.visit(&mut |node| {
         if let Node::Term(term) = node
-            && let TermKind::Scalar(value) = &term.kind
+            && let TermKind::Scalar(Value::String(text)) = &term.kind
         {
-            is_named |= value.as_str() == Some(HOLES_KEY);
+            names_holes_key |= text == HOLES_KEY;
+            strings.insert(text.clone());
         }
     });
-    is_named
+    names_holes_key
 }
 
 pub fn calls_host(rule: &Rule, host: &[HostFunction]) -> bool {

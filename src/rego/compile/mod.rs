@@ -53,6 +53,7 @@ impl Program {
 
         let mut errors = Vec::new();
         let mut prints = false;
+        let mut strings = Default::default();
         let mut mocked = Vec::new();
         let mut resolved = Vec::new();
         let mut input_arguments = Vec::new();
@@ -71,7 +72,7 @@ impl Program {
                         .map_err(|error| errors.push(error)),
                 );
                 definition.uses = resolver.uses;
-                definition.asks_where_holes_are = analysis::names_holes_key(rule);
+                definition.asks_where_holes_are = analysis::note_strings(rule, &mut strings);
                 definition.is_observant = definition.asks_where_holes_are
                     || resolver.prints
                     || analysis::calls_host(rule, options.host);
@@ -119,6 +120,7 @@ impl Program {
             query,
             sites,
             prints,
+            strings,
         };
         let order = analysis::dependency_order(&program)?;
         analysis::mark_uniform_rules(&mut program);

@@ -37,6 +37,7 @@ impl<'a> Revalidation<'a> {
         Some(Sharpened {
             plan,
             assumptions: Box::new(|hole| inference.assumptions(hole)),
+            worked_out: None,
         })
     }
 }

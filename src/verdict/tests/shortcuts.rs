@@ -175,10 +175,11 @@ fn a_rule_has_the_verdict_of_the_values_or_else_that_of_the_sharpened_plan() {
         let Ok(on_sharp) = judge(&trial.policy, &sharp, &Options::default()) else {
             continue;
         };
-        let sharpen = || {
+        let sharpen = |_| {
             Ok(Some(Sharpened {
                 plan: sharp.clone(),
                 assumptions: Box::new(|_| vec!["a fact".to_owned()]),
+                worked_out: None,
             }))
         };
         let options = Options {

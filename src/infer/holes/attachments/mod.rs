@@ -7,13 +7,12 @@
 mod filling;
 mod join;
 
-use std::collections::BTreeMap;
-
 use foldhash::HashMap;
 
 use super::defaults::{is_nothing, rows_behind};
 use super::{Basis, only_its_type};
 use crate::infer::eval::{Evaluator, Scope};
+use crate::infer::sharpen::Wanted;
 use crate::infer::term::{Bounds, Form, Layout, Term, Trail};
 use crate::provider::types::FieldKind;
 use crate::provider::{Attachment, Child, Effect, Formula};
@@ -36,29 +35,19 @@ struct Parent {
 }
 
 impl<'a> Evaluator<'a> {
-    /// The holes of which the attachments say more, or less, than the ledger does. Call it once every hole is worked out.
-    pub fn fillings(&mut self) -> HashMap<HoleId, Filling> {
-        let mut by_type: BTreeMap<Str, Vec<usize>> = BTreeMap::new();
-        for (instance, at) in self.world.instances.iter().enumerate() {
-            by_type
-                .entry(at.type_name.clone())
-                .or_default()
-                .push(instance);
-        }
+    /// The holes of which the attachments say more, or less, than the ledger does. The wanted ones must be worked out.
+    pub fn fillings(&mut self, is_wanted: Wanted) -> HashMap<HoleId, Filling> {
         let mut rows: Vec<&'static Attachment> = Vec::new();
-        for row in by_type.keys().flat_map(|it| Attachment::of_parent(it)) {
+        let type_names = self.world.type_names().into_iter();
+        for row in type_names.flat_map(|it| Attachment::of_parent(it)) {
             if !rows.iter().any(|listed| std::ptr::eq(*listed, row)) {
                 rows.push(row);
             }
         }
-        let instances_of = |types: &[Str]| -> Vec<usize> {
-            let of_types = types.iter().filter_map(|it| by_type.get(it));
-            of_types.flatten().copied().collect()
-        };
         let mut fillings = HashMap::default();
         for row in rows {
-            let parents = instances_of(&row.types);
-            for attribute in &row.attributes {
+            let parents = self.instances_of(&row.types);
+            for attribute in row.attributes.iter().filter(|name| is_wanted(name)) {
                 let open: Vec<_> = parents
                     .iter()
                     .filter_map(|instance| self.open_parent(*instance, attribute))
@@ -68,7 +57,7 @@ impl<'a> Evaluator<'a> {
                 }
                 let mut kinds = Vec::new();
                 for kind in &row.children {
-                    let mut acting = instances_of(&kind.types);
+                    let mut acting = self.instances_of(&kind.types);
                     acting.retain(|child| self.may_act(kind, *child, attribute));
                     kinds.push(self.index_children(kind, &acting, &parents));
                 }
@@ -82,6 +71,11 @@ impl<'a> Evaluator<'a> {
             }
         }
         fillings
+    }
+
+    fn instances_of(&self, types: &[Str]) -> Vec<usize> {
+        let of_types = types.iter().map(|it| self.world.positions_of_type(it));
+        of_types.flatten().copied().collect()
     }
 
     fn open_parent(&self, instance: usize, attribute: &str) -> Option<Parent> {
@@ -168,8 +162,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The facts by which the attribute is a hole only because the configuration gives it nothing, if that is so.
-    fn left_out(&self, instance: usize, attribute: &Str) -> Option<Trail> {
+    fn left_out(&mut self, instance: usize, attribute: &Str) -> Option<Trail> {
         let hole = self.open_parent(instance, attribute)?.hole;
+        self.attribute(instance, attribute);
         match &self.ledger.holes.get(&hole)?.given {
             Some(given) => is_nothing(given).then(|| rows_behind(given)),
             None => {
@@ -179,7 +174,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn has_generated_key(&self, parent: usize, row: &Attachment) -> bool {
+    fn has_generated_key(&mut self, parent: usize, row: &Attachment) -> bool {
         let type_name = &self.world.instances[parent].type_name;
         let key = row
             .generated
@@ -235,6 +230,9 @@ impl<'a> Evaluator<'a> {
         let Some(planned) = self.world.instances[instance].values.field(name).cloned() else {
             return Term::anything();
         };
+        if planned.has_holes() {
+            self.attribute(instance, name);
+        }
         Term::of_value(&planned, &|value| {
             let hole = whole_hole(value)?;
             let inferred = self.ledger.holes.get(&hole)?.inferred.clone();
