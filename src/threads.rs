@@ -30,10 +30,16 @@ fn free_cores() -> Option<&'static ThreadPool> {
     }
     let start = || {
         let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-        pool.build().ok()
+        // Work that was started ahead of need and panicked is done again by whoever needs it, who reports that.
+        pool.panic_handler(drop).build().ok()
     };
     let pool = POOL.get_or_init(start).as_ref();
     pool.filter(|pool| pool.current_num_threads() > 1)
+}
+
+/// Among how many threads this one can share its work.
+pub fn cores() -> usize {
+    free_cores().map_or(1, ThreadPool::current_num_threads)
 }
 
 /// `work` on each item, on every core. The results are in the items' order.
@@ -86,4 +92,11 @@ pub fn free_in_background(value: impl Send + 'static) {
     let _ = thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || drop(value));
+}
+
+/// Starts `work` on another core, if one is free. It must be work that whoever needs it would otherwise do.
+pub fn ahead_of_need(work: impl FnOnce() + Send + 'static) {
+    if let Some(pool) = free_cores() {
+        pool.spawn(work);
+    }
 }

@@ -36,7 +36,9 @@ pub struct Files<'a> {
 impl Setup {
     /// For a command that takes no outputs from the configuration file.
     pub fn new(flags: &RuleFlags, files: Files, reader: &FileReader) -> miette::Result<Self> {
-        Self::with_config(flags, Config::find(flags, reader), files, reader)
+        let setup = Self::with_config(flags, Config::find(flags, reader), files, reader)?;
+        setup.engine.named_source()?;
+        Ok(setup)
     }
 
     /// `config` may be an error. That is returned once the outputs are claimed, so that it leaves no earlier report.
@@ -141,7 +143,9 @@ pub fn claim(files: Files, reader: &FileReader) -> Arc<Outputs> {
 
 /// An engine for a command that reads no configuration file and writes only to standard output.
 pub fn plain_engine(options: Options, reader: &FileReader) -> miette::Result<Engine> {
-    Ok(Setup::of_options(options, claim(Files::default(), reader), reader)?.engine)
+    let engine = Setup::of_options(options, claim(Files::default(), reader), reader)?.engine;
+    engine.named_source()?;
+    Ok(engine)
 }
 
 /// `flags` already has the configuration file's values below its own.

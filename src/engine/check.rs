@@ -173,6 +173,10 @@ impl Engine {
         };
         let targets = self.targets(request.plans, membership);
         let is_single = targets.as_ref().is_ok_and(|it| it.found.len() == 1);
+        // An error in the source belongs to the run, and not to one of its roots.
+        if !is_single || !self.options.roots.is_empty() {
+            self.named_source()?;
+        }
         if self.options.roots.is_empty() && !is_single {
             self.policy()?;
         }
@@ -255,7 +259,7 @@ impl Engine {
         let circumstances = Circumstances {
             what_ifs: &what_ifs,
             is_for_baseline: request.new_baseline.is_some(),
-            memory_slack: if total > 1 { memory_for(&jobs) } else { 0 },
+            memory_slack: memory_for(&jobs),
             ..Circumstances::default()
         };
         // To free the only plan before its report is written would be time lost.

@@ -8,13 +8,12 @@ use super::Engine;
 use super::load::LoadedPlan;
 use crate::files;
 use crate::infer::{Role, Source, TrailStep, Trails, place_to_change};
-use crate::threads::in_parallel;
+use crate::threads::{cores, in_parallel};
 use crate::verdict::{self, Finding, Location};
 
-/// So many findings are worth a thread, which has to evaluate again what their rules share.
-const FEWEST_IN_A_BATCH: usize = 100;
-/// More batches than this would repeat that work more often as a plan grows.
-const MOST_BATCHES: usize = 8;
+/// Findings are dealt out in runs of this many, so that each core has its share of each rule's. Fewer are not worth a
+/// core, which has to evaluate again what their rules share.
+const RUN: usize = 32;
 
 impl Engine {
     pub(super) fn substantiate<'f>(
@@ -22,18 +21,20 @@ impl Engine {
         loaded: &LoadedPlan,
         findings: impl IntoIterator<Item = &'f mut Finding>,
     ) {
-        let mut findings: Vec<_> = findings.into_iter().collect();
+        let findings: Vec<_> = findings.into_iter().collect();
         let Some(policy) = self.policy().ok().filter(|_| !findings.is_empty()) else {
             return;
         };
         let beside = || loaded.beside.get().and_then(Option::as_ref);
         let source: Option<&Source> = loaded.source().or_else(beside);
-        let size = FEWEST_IN_A_BATCH.max(findings.len().div_ceil(MOST_BATCHES));
-        let batches: Vec<_> = findings.chunks_mut(size).collect();
+        let count = cores().min(findings.len().div_ceil(RUN));
+        let mut batches = Vec::from_iter((0..count).map(|_| Vec::new()));
+        for (at, finding) in findings.into_iter().enumerate() {
+            batches[at / RUN % count].push(finding);
+        }
         in_parallel(batches, |batch| {
             let trails = source.map(|source| Trails::new(source, &loaded.plan, &self.reader));
             let mut places = HashMap::default();
-            let batch = batch.iter_mut().map(|finding| &mut **finding);
             let limits = self.options.limits;
             verdict::add_evidence(policy, &loaded.plan, limits, batch, |finding, focus| {
                 let Some((trails, focus)) = trails.as_ref().zip(focus) else {

@@ -6,6 +6,7 @@ use super::load::LoadedPlan;
 use crate::infer::{self, Facts, Inference, Source};
 use crate::notice::{Notice, NoticeKind};
 use crate::plan::Plan;
+use crate::threads::ahead_of_need;
 use crate::verdict::{Extent, Sharpened, WhatIf};
 
 impl Engine {
@@ -64,9 +65,15 @@ impl Engine {
         })
     }
 
-    /// Has the inference ready for whoever asks next, who also gets its error.
+    /// Starts the inference on another core, and meanwhile decodes the tables that it will ask for.
     pub(super) fn infer_ahead(&self, loaded: &LoadedPlan) {
-        let _ = self.inference(loaded);
+        if self.options.values_only || self.facts().is_err() {
+            return;
+        }
+        let engine = self.with_options(self.options.clone());
+        let shared = loaded.sharing_its_inference();
+        ahead_of_need(move || drop(engine.inference(&shared)));
+        infer::prepare_for(&loaded.plan);
     }
 
     /// The plan with all that can be inferred of it.

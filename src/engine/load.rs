@@ -3,7 +3,7 @@
 //! What leaves this file is finished hiding its secrets, so no later step has to remember to do that.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use miette::miette;
 
@@ -32,13 +32,20 @@ pub struct LoadedPlan {
     pub(super) source: PlanSource,
     /// The `.tf` files in the plan's folder, which serve for locations only.
     pub(super) beside: OnceLock<Option<Source>>,
-    pub(super) inference: OnceLock<Inference>,
+    pub(super) inference: Arc<OnceLock<Inference>>,
     /// Of only the attributes that the policy spells out.
     pub(super) brief_inference: OnceLock<Inference>,
 }
 
 /// The plans of one file. One that cannot be read does not cost the others.
 pub(super) type Plans = Vec<Result<LoadedPlan, PlanError>>;
+
+/// The plans of one file, before each is given its source.
+pub(super) struct Parsed {
+    path: PathBuf,
+    is_binary: bool,
+    plans: Vec<Result<Plan, PlanError>>,
+}
 
 /// The `input` of a query: a plan, a state, or any other JSON or YAML.
 #[derive(Default)]
@@ -69,8 +76,16 @@ impl LoadedPlan {
             is_binary,
             source,
             beside: OnceLock::new(),
-            inference: OnceLock::new(),
+            inference: Arc::default(),
             brief_inference: OnceLock::new(),
+        }
+    }
+
+    /// A copy for another thread, which works out the inference for both.
+    pub(super) fn sharing_its_inference(&self) -> Self {
+        Self {
+            inference: self.inference.clone(),
+            ..self.with_plan(self.plan.clone())
         }
     }
 
@@ -113,13 +128,23 @@ impl Engine {
 
     /// Every plan in a file, which has several if it is terragrunt's output.
     pub(super) fn load_plans(&self, file: InputFile) -> miette::Result<Plans> {
+        self.with_their_sources(self.parse_plans(file)?)
+    }
+
+    pub(super) fn parse_plans(&self, file: InputFile) -> miette::Result<Parsed> {
         let name = file.name();
-        let path = file.path.clone();
-        let is_binary = file.needs_conversion();
+        Ok(Parsed {
+            path: file.path.clone(),
+            is_binary: file.needs_conversion(),
+            plans: plan::parse_plans(&name, self.json_of(file)?, self.limits()),
+        })
+    }
+
+    pub(super) fn with_their_sources(&self, parsed: Parsed) -> miette::Result<Plans> {
         let mut loaded = Vec::new();
-        for plan in plan::parse_plans(&name, self.json_of(file)?, self.limits()) {
+        for plan in parsed.plans {
             loaded.push(match plan {
-                Ok(plan) => Ok(self.with_its_source(plan, &path, is_binary)?),
+                Ok(plan) => Ok(self.with_its_source(plan, &parsed.path, parsed.is_binary)?),
                 Err(error) => Err(error),
             });
         }

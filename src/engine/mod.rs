@@ -32,7 +32,7 @@ mod testing;
 mod typos;
 mod watchdog;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use crate::threads::{free_in_background, on_large_stack};
 pub use api::{
@@ -76,7 +76,8 @@ pub struct Engine {
     on_overrun: Option<OnOverrun>,
     wrapping: Wrapping,
     schema: Option<Arc<Schema>>,
-    source: Option<Arc<Source>>,
+    /// What `--source` names, once it is read.
+    source: Arc<Mutex<Option<Arc<Source>>>>,
     /// The user's files are read at once. The built-in table alone waits until a plan needs it.
     facts: Arc<OnceLock<Facts>>,
     /// Some commands run no rules, so the policy is compiled when it is first asked for.
@@ -86,7 +87,8 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Reads all that the options name except the policy. `reader` keeps the list of every file that the run reads.
+    /// Reads all that the options name except the policy and the source, which can be read beside a plan. `reader`
+    /// keeps the list of every file that the run reads.
     pub(crate) fn open(
         options: Options,
         reader: &FileReader,
@@ -107,10 +109,6 @@ impl Engine {
             [] => None,
             paths => Some(Arc::new(Schema::load(paths, &reader)?)),
         };
-        let source = match &options.source {
-            None => None,
-            Some(path) => Some(Arc::new(Source::open(path, &reader)?)),
-        };
         let policies = Policies::default();
         Ok(Self {
             compiled: policies.place_of(&options),
@@ -120,7 +118,7 @@ impl Engine {
             on_overrun,
             wrapping,
             schema,
-            source,
+            source: Arc::default(),
             facts,
         })
     }

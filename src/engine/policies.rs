@@ -119,7 +119,7 @@ impl Engine {
         let compiled = self.compiled.get();
         if let Some(compiled) = compiled.filter(|it| !it.data_secrets.is_empty()) {
             loaded.plan.add_secrets(&compiled.data_secrets);
-            loaded.inference.take();
+            loaded.inference = Arc::default();
         }
     }
 

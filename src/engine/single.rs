@@ -14,7 +14,8 @@ use crate::value::Value;
 const RESOURCE_CHANGES: &str = "resource_changes";
 
 impl Engine {
-    /// An engine that may judge nothing but the plans that come with it. The outer error is the policy's.
+    /// An engine that may judge nothing but the plans that come with it. The outer error is the source's or the
+    /// policy's.
     pub(super) fn start_on(&self, file: &Path) -> miette::Result<(Engine, miette::Result<Plans>)> {
         let mut engine = self.with_options(self.options.clone());
         engine.compiled = Arc::default();
@@ -28,21 +29,23 @@ impl Engine {
             let (loaded, skipped) = draft.within(types.as_ref())?;
             engine.compile_beside(loaded, skipped).map(drop)
         };
+        let is_at_hand = file.is_file() && !is_binary_plan(file);
+        if !is_at_hand {
+            // A mistake in the source or the policy must not wait for a pipe, nor for Terraform.
+            self.named_source()?;
+        }
         let mut plans = if draft.has_bundled_files() {
-            let plans = self.load_file(file);
+            let plans = self.load_beside_source(file)?;
+            infer(&plans);
             let types = plans.as_ref().ok().and_then(|it| self.types_to_cover(it));
-            side_by_side(|| infer(&plans), || compile(draft, types)).1?;
+            compile(draft, types)?;
             plans
-        } else if file.is_file() && !is_binary_plan(file) {
-            let load = || {
-                let plans = self.load_file(file);
-                infer(&plans);
-                plans
-            };
-            let (compiled, plans) = side_by_side(|| compile(draft, None), load);
+        } else if is_at_hand {
+            let load = || self.load_beside_source(file).inspect(infer);
+            let (plans, compiled) = side_by_side(load, || compile(draft, None));
+            let plans = plans?;
             compiled.map(|()| plans)?
         } else {
-            // A mistake in the policy must not wait for a pipe, nor for Terraform.
             compile(draft, None)?;
             self.load_file(file)
         };
@@ -50,6 +53,18 @@ impl Engine {
             engine.hide_policy_secrets(loaded);
         }
         Ok((engine, plans))
+    }
+
+    /// The outer error is the source's.
+    fn load_beside_source(&self, file: &Path) -> miette::Result<miette::Result<Plans>> {
+        if self.options.source.is_none() || self.options.audits {
+            self.named_source()?;
+            return Ok(self.load_file(file));
+        }
+        let parse = || self.parse_plans(self.read(file)?);
+        let (source, parsed) = side_by_side(|| self.named_source(), parse);
+        source?;
+        Ok(parsed.and_then(|parsed| self.with_their_sources(parsed)))
     }
 
     /// `None` where every rule has to be compiled: to be chosen by name, for a second engine, or for an input that has

@@ -37,4 +37,4 @@ pub use sharpen::{Inference, Inputs, sharpen, sharpen_only};
 pub use source::{Comment, Placement, Source};
 pub use trail::{Role, TrailStep, Trails, place_to_change};
 pub use twin::is_twin;
-pub use typing::fits_built_in_types;
+pub use typing::{fits_built_in_types, prepare_for};

@@ -85,11 +85,6 @@ impl ModulePath {
         self.0.iter().map(|step| step.name.as_str())
     }
 
-    /// The module's key in `modules.json`.
-    pub fn config_key(&self) -> String {
-        self.names().collect::<Vec<_>>().join(".")
-    }
-
     pub fn parent(&self) -> Option<Self> {
         self.0.split_last().map(|(_, parent)| Self(parent.to_vec()))
     }
@@ -211,7 +206,7 @@ mod tests {
     fn a_key_may_hold_punctuation_and_escapes() {
         let text = r#"module.a["x.y]"].module.b[0].data.t.n["\"\\\n\u0007\u200b\U000e0001 $${v} %%{w} é́"]"#;
         let address: Address = text.parse().unwrap();
-        assert_eq!(address.module.config_key(), "a.b");
+        assert!(address.module.names().eq(["a", "b"]));
         assert_eq!(
             (address.mode, &*address.resource_type, &*address.name),
             (Mode::Data, "t", "n")

@@ -82,7 +82,8 @@ impl<'a> Cursor<'a> {
 
     /// A name runs to the next punctuation, so it takes any letters that Terraform allows.
     pub fn name(&mut self) -> Result<&'a str, SyntaxError> {
-        let name = self.take_while(|c| !".[]\"'=".contains(c) && !c.is_whitespace());
+        let is_sign = |c| matches!(c, '.' | '[' | ']' | '"' | '\'' | '=');
+        let name = self.take_while(|c| !is_sign(c) && !c.is_whitespace());
         if name.is_empty() {
             Err(self.error("a name"))
         } else {

@@ -4,24 +4,23 @@
 
 use crate::text::fits;
 
-const SECRET_NAMES: [&str; 13] = [
-    "*password*",
-    "*secret*",
-    "*token*",
-    "*private_key*",
-    "*passphrase*",
-    "*credential*",
-    "*access_key*",
-    "*api_key*",
-    "*auth*_key*",
-    "*shared_key*",
-    "*connection_string*",
-    "*raw_key*",
-    "*header*.value",
+const SECRET_WORDS: [&str; 11] = [
+    "password",
+    "secret",
+    "token",
+    "private_key",
+    "passphrase",
+    "credential",
+    "access_key",
+    "api_key",
+    "shared_key",
+    "connection_string",
+    "raw_key",
 ];
+/// Each is what lies around the stars of a pattern.
+const SECRET_PATTERNS: [&[&str]; 2] = [&["", "auth", "_key", ""], &["", "header", ".value"]];
 
 pub fn is_named_like_a_secret(path: &str) -> bool {
-    SECRET_NAMES
-        .iter()
-        .any(|pattern| fits(pattern.split('*'), path))
+    let fits = |pieces: &&[&str]| path.contains(pieces[1]) && fits(pieces.iter().copied(), path);
+    SECRET_WORDS.iter().any(|word| path.contains(word)) || SECRET_PATTERNS.iter().any(fits)
 }

@@ -22,7 +22,7 @@ pub mod visit;
 
 pub use compile::{CompileOptions, HostFunction};
 pub use error::{Diagnosed, Error, ErrorKind};
-pub use eval::{Counting, Patience};
+pub use eval::{Counting, Patience, SharedKeys};
 pub use eval::{Evaluator, Host, Observer, Operand, Options, Row, Solution, StepId, StepResult};
 pub use eval::{Ground, Read, Relation, Subjects, Test, Tracer};
 pub use program::{Definition, DefinitionId, DefinitionKind, Program};

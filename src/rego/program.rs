@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 
 use super::ast::Annotation;
+use super::builtins::Patterns;
 use super::ir::{Branch, Query};
 use super::{Sources, Span};
 use crate::value::{Site, Str, Value};
@@ -19,6 +20,7 @@ pub struct Program {
     pub(super) sites: Vec<Span>,
     pub(super) prints: bool,
     pub(super) strings: HashSet<Str>,
+    pub(super) patterns: Patterns,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

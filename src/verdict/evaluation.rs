@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
@@ -41,7 +41,6 @@ type Taken = (usize, Result<Ran, rego::Error>);
 struct Queue<'a> {
     rules: Vec<(&'a Rule, DefinitionId)>,
     next: AtomicUsize,
-    has_given_up: AtomicBool,
     /// The bytes that are left for findings.
     room: AtomicU64,
     scene: Arc<Scene>,
@@ -55,8 +54,8 @@ pub struct Evaluation<'a> {
     pub counting: Counting,
     /// Without this, every rule runs to its end.
     pub patience: Option<Patience>,
-    /// Called for the first rule that is given up, while other cores go on with the rest.
-    pub on_giving_up: Option<&'a (dyn Fn() + Sync)>,
+    /// Called with what each rule is given up on, while other cores go on with the rest.
+    pub on_giving_up: Option<&'a (dyn Fn(&Causes) + Sync)>,
     /// The members to try in a rule's first iteration, where only some resources are of interest.
     pub focus: Option<&'a (dyn Fn(&Value) -> bool + Sync)>,
     pub prints: Vec<String>,
@@ -84,7 +83,7 @@ impl<'a> Evaluation<'a> {
     pub fn definitions(
         &mut self,
         rules: &[&Rule],
-        (input, data): (Value, Value),
+        scene: Arc<Scene>,
         ran: &mut [Ran],
     ) -> miette::Result<()> {
         let program = &*self.policy.program;
@@ -95,9 +94,8 @@ impl<'a> Evaluation<'a> {
         let queue = Queue {
             rules: definitions.collect(),
             next: AtomicUsize::new(0),
-            has_given_up: AtomicBool::new(false),
             room: AtomicU64::new(self.limits.max_memory.0),
-            scene: Arc::new(Scene { input, data }),
+            scene,
         };
         let count = queue.rules.len();
         // A helper that prints would do so once for each evaluator.
@@ -121,13 +119,14 @@ impl<'a> Evaluation<'a> {
     fn work_on(&self, queue: &Queue) -> (Vec<Taken>, Vec<String>) {
         let program = &*self.policy.program;
         let host = extensions::Host::describing(|id| self.resources.hole(id));
+        let Scene { input, data, keys } = &*queue.scene;
         let options = rego::Options {
             host: Some(&host),
+            keys: Some(keys),
             counting: Some(self.counting),
             focus: self.focus.map(|focus| focus as _),
             ..self.options()
         };
-        let Scene { input, data } = &*queue.scene;
         let mut evaluator = Evaluator::new(program, Some(input.clone()), data.clone(), options);
         let mut exceptions = HashMap::default();
         let mut outcomes = Vec::new();
@@ -135,11 +134,6 @@ impl<'a> Evaluation<'a> {
             let outcome = self.definition((rule, *id), &mut evaluator, &mut exceptions, queue);
             if outcome.is_err() {
                 queue.next.store(queue.rules.len(), Ordering::Relaxed);
-            }
-            if outcome.as_ref().is_ok_and(|ran| ran.gave_up)
-                && !queue.has_given_up.swap(true, Ordering::Relaxed)
-            {
-                self.on_giving_up.inspect(|tell| tell());
             }
             outcomes.push((rule.index, outcome));
         }
@@ -173,14 +167,16 @@ impl<'a> Evaluation<'a> {
         let mut sink = |result: &Value, holds: Condition, binding: Binding| {
             hits.add_within(&queue.room, result, holds.and(applies.clone()), binding);
         };
-        let is_whole = exceptions > 0
-            || evaluator.patiently(id, self.patience, |evaluator| {
+        let mut given_up_on = None;
+        if exceptions == 0 {
+            given_up_on = evaluator.patiently(id, self.patience, |evaluator| {
                 if rule.is_required {
                     results::of_requirement(rule, package, evaluator, &mut sink)
                 } else {
                     results::of_definition(program, evaluator, id, &mut sink)
                 }
             })?;
+        }
         if hits.has_overflowed {
             let limit = self.limits.max_memory;
             let message = format!("the findings pass the memory limit of {limit}");
@@ -188,11 +184,15 @@ impl<'a> Evaluation<'a> {
             return Err(rego::Error::new(ErrorKind::Limit, head, message)
                 .with_help("Make this rule report less, or raise --max-memory."));
         }
+        let time = started.elapsed();
+        if let Some((tell, causes)) = self.on_giving_up.zip(given_up_on.as_ref()) {
+            tell(causes);
+        }
         Ok(Ran {
             hits: hits.list,
             exceptions,
-            time: started.elapsed(),
-            gave_up: !is_whole,
+            time,
+            gave_up: given_up_on.is_some(),
         })
     }
 

@@ -4,11 +4,15 @@
 //! moves to the sharpened plan at its first result in doubt. It goes back only for the assumptions behind a verdict.
 //! The last evaluation runs every rule, but only where a gate asks for it and the plan leaves something unset.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::assumptions::{Inferred, failing_resources};
 use super::evaluation::{Evaluation, Ran};
+use super::evidence::Scene;
 use super::hits::Hit;
+use super::sharpened::Need;
 use super::subject::{OfPlan, Resources, address_of};
 use super::{Extent, Finding, Judgement, Outcome, Sharpened, Verdict, merge, unset};
 use crate::files::Limits;
@@ -18,7 +22,7 @@ use crate::policy::{Policy, Rule, Target, Wrapping, google};
 use crate::rego::{Counting, Patience};
 use crate::text::fits;
 use crate::threads::in_parallel;
-use crate::value::{HOLE, Value};
+use crate::value::{Causes, HOLE, Value};
 
 /// How many steps in doubt a rule may take on the values alone: for any plan, and for each of its resources. More
 /// than that is the sign of a join on unknown keys, which inference may shorten.
@@ -48,9 +52,17 @@ pub struct Options<'a> {
 
 /// The findings of `policy` on `plan`. No gate is applied.
 pub fn judge(policy: &Policy, plan: &Plan, options: &Options) -> miette::Result<Judgement> {
+    // What is unset, and what passes rest on, can only be told from every hole.
+    let least = if options.ask_about_unset || options.ask_about_passes {
+        Extent::Whole
+    } else {
+        Extent::SpeltOut
+    };
     let judge = Judge {
         policy,
         options,
+        need: &Need::at_least(least, policy, plan),
+        scene: None,
         focus: None,
     };
     let all_rules: Vec<_> = policy.rules.iter().map(|rule| &**rule).collect();
@@ -61,6 +73,7 @@ pub fn judge(policy: &Policy, plan: &Plan, options: &Options) -> miette::Result<
     let at_first = (options.sharpen).map(|_| patience(true, DOUBTS_AT_FIRST));
     let Pass {
         mut ran,
+        scene,
         notices,
         prints,
     } = judge.run(plan, &all_rules, at_first)?;
@@ -82,7 +95,11 @@ pub fn judge(policy: &Policy, plan: &Plan, options: &Options) -> miette::Result<
         let hits = unfinished.iter().flat_map(|rule| &again[rule.index].hits);
         let failing = failing_resources(hits, &OfPlan::new(plan));
         let focus = failing.as_ref().filter(|_| !options.ask_about_passes);
-        let narrowed = Judge { focus, ..judge };
+        let narrowed = Judge {
+            focus,
+            scene: scene.as_ref(),
+            ..judge
+        };
         let mut finished = narrowed.run(plan, &unfinished, patience)?.ran;
         replace(&mut ran, &mut finished, &unfinished);
         for at in traced.iter().map(|rule| rule.index) {
@@ -133,10 +150,10 @@ pub fn judge_input(
     let mut ran = nothing_yet(policy);
     let mut unset_ran = nothing_yet(policy);
     let all_rules: Vec<_> = policy.rules.iter().map(|rule| &**rule).collect();
-    evaluation.definitions(&all_rules, (input, data.clone()), &mut ran)?;
+    evaluation.definitions(&all_rules, Scene::new(input, data.clone()), &mut ran)?;
     let prints = std::mem::take(&mut evaluation.prints);
     if let Some(input) = if_unset {
-        evaluation.definitions(&all_rules, (input, data.clone()), &mut unset_ran)?;
+        evaluation.definitions(&all_rules, Scene::new(input, data.clone()), &mut unset_ran)?;
     }
     let inferred = ran.iter().map(|_| Inferred::default()).collect();
     Ok(Judgement {
@@ -148,6 +165,9 @@ pub fn judge_input(
 struct Judge<'a, 'o> {
     policy: &'a Policy,
     options: &'a Options<'o>,
+    need: &'a Need<'a>,
+    /// That of an earlier evaluation of the same plan.
+    scene: Option<&'a Arc<Scene>>,
     /// With this, a rule's first iteration leaves out the resources that have other addresses.
     focus: Option<&'a HashSet<String>>,
 }
@@ -155,24 +175,16 @@ struct Judge<'a, 'o> {
 /// One evaluation's outcome.
 struct Pass {
     ran: Vec<Ran>,
+    scene: Option<Arc<Scene>>,
     notices: Vec<Notice>,
     prints: Vec<String>,
 }
 
 impl<'o> Judge<'_, 'o> {
-    /// What is unset, and what passes rest on, can only be told from every hole.
-    fn extent(&self) -> Extent {
-        if self.options.ask_about_unset || self.options.ask_about_passes {
-            Extent::Whole
-        } else {
-            Extent::least_for(self.policy)
-        }
-    }
-
     /// The sharpened plan, if there is one, and what `rules` give on it.
     fn run_sharpened(&self, rules: &[&Rule]) -> miette::Result<Option<(Sharpened<'o>, Vec<Ran>)>> {
         let sharpen = |extent| self.options.sharpen.map_or(Ok(None), |it| it(extent));
-        let Some(mut sharpened) = sharpen(self.extent())? else {
+        let Some(mut sharpened) = sharpen(self.need.extent())? else {
             return Ok(None);
         };
         let mut ran = self.run(&sharpened.plan, rules, None)?.ran;
@@ -238,37 +250,43 @@ impl<'o> Judge<'_, 'o> {
             let both = focus.zip(address_of(member, &resources));
             both.is_none_or(|(focus, address)| focus.contains(address))
         };
-        let (prepare, extent) = (options.prepare_to_sharpen, self.extent());
-        let prepare = || prepare.into_iter().for_each(|prepare| prepare(extent));
+        let (prepare, need) = (options.prepare_to_sharpen, self.need);
+        let prepare = |doubt: &Causes| {
+            if let Some((prepare, extent)) = prepare.zip(need.after(doubt)) {
+                prepare(extent);
+            }
+        };
         let mut evaluation = Evaluation::new(policy, &resources, options.limits);
         evaluation.focus = focus.map(|_| &is_in_focus as _);
         evaluation.patience = patience;
-        evaluation.on_giving_up = Some(&prepare);
+        let is_first = patience.is_some_and(|it| it.stops_in_doubt);
+        evaluation.on_giving_up = is_first.then_some(&prepare);
         evaluation.counting = options.counting;
         let mut ran = nothing_yet(policy);
-        if rules
-            .iter()
-            .any(|rule| !matches!(rule.target, Target::Constraint { .. }))
-        {
-            let input = options.wrapping.input(policy, plan)?;
-            evaluation
-                .notices
-                .extend(input.missing_keys.iter().map(|key| {
-                    let flags = "--input-extra or --input-key";
-                    Notice::new(
-                        NoticeKind::MissingInput,
-                        format!("the policy reads input.{key}, which is not there; see {flags}"),
-                    )
-                }));
-            let data = options.data.as_ref().unwrap_or(&policy.data).clone();
-            evaluation.definitions(rules, (input.value, data), &mut ran)?;
+        let mut scene = self.scene.cloned();
+        if (rules.iter()).any(|rule| !matches!(rule.target, Target::Constraint { .. })) {
+            let seen = scene.map_or_else(|| self.scene_of(plan, &mut evaluation.notices), Ok)?;
+            evaluation.definitions(rules, seen.clone(), &mut ran)?;
+            scene = Some(seen);
         }
         evaluation.constraints(rules, plan, &options.placement, &mut ran)?;
         Ok(Pass {
             ran,
+            scene,
             notices: evaluation.notices,
             prints: evaluation.prints,
         })
+    }
+
+    fn scene_of(&self, plan: &Plan, notices: &mut Vec<Notice>) -> miette::Result<Arc<Scene>> {
+        let input = self.options.wrapping.input(self.policy, plan)?;
+        notices.extend(input.missing_keys.iter().map(|key| {
+            let flags = "--input-extra or --input-key";
+            let message = format!("the policy reads input.{key}, which is not there; see {flags}");
+            Notice::new(NoticeKind::MissingInput, message)
+        }));
+        let data = self.options.data.as_ref().unwrap_or(&self.policy.data);
+        Ok(Scene::new(input.value, data.clone()))
     }
 }
 

@@ -3,8 +3,10 @@
 //! Rules read few of a plan's holes, and nearly always by name. So inference may start with the attributes that the policy
 //! spells out. Less inference is always sound, and where a result shows that more might tell more, the rest is inferred.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::hits::Hit;
-use crate::plan::Plan;
+use crate::plan::{Plan, Step};
 use crate::policy::{Policy, Rule, Target};
 use crate::value::{Causes, HoleId};
 
@@ -24,21 +26,64 @@ pub struct Sharpened<'a> {
     pub worked_out: Option<Box<dyn Fn(HoleId) -> bool + 'a>>,
 }
 
-impl Extent {
+/// The extent that a judgement is known to need so far. The cores that share its rules add to it.
+pub(super) struct Need<'a> {
+    policy: &'a Policy,
+    plan: &'a Plan,
+    is_whole: AtomicBool,
+    is_announced: AtomicBool,
+}
+
+impl<'a> Need<'a> {
     /// A rule that prints or asks what is unknown, and a builtin's error, may show a hole that no result names. A
     /// constraint reads assets, whose names are not the plan's.
-    pub(super) fn least_for(policy: &Policy) -> Self {
-        let is_plain = |rule: &Rule| match rule.target {
-            Target::Definition(id) => !policy.program.definition(id).is_observant,
-            Target::Skipped => true,
-            Target::Constraint { .. } => false,
+    pub fn at_least(extent: Extent, policy: &'a Policy, plan: &'a Plan) -> Self {
+        let sees_more = |rule: &Rule| match rule.target {
+            Target::Definition(id) => policy.program.definition(id).is_observant,
+            Target::Skipped => false,
+            Target::Constraint { .. } => true,
         };
-        if !policy.strict_builtin_errors && policy.rules.iter().all(|rule| is_plain(rule)) {
-            Self::SpeltOut
-        } else {
-            Self::Whole
+        let is_whole = extent == Extent::Whole
+            || policy.strict_builtin_errors
+            || policy.rules.iter().any(|rule| sees_more(rule));
+        Self {
+            policy,
+            plan,
+            is_whole: is_whole.into(),
+            is_announced: false.into(),
         }
     }
+
+    pub fn extent(&self) -> Extent {
+        if self.is_whole.load(Ordering::Relaxed) {
+            Extent::Whole
+        } else {
+            Extent::SpeltOut
+        }
+    }
+
+    /// Takes in what a rule was given up on, and gives the extent if that is news. A join on unknown keys has too many
+    /// causes to list, and would only be run twice.
+    pub fn after(&self, doubt: &Causes) -> Option<Extent> {
+        let is_spelt_out = |hole| {
+            let name = self
+                .plan
+                .hole(hole)
+                .and_then(|it| it.path.0.into_iter().next());
+            matches!(name, Some(Step::Key(name)) if self.policy.program.spells_out(&name))
+        };
+        let has_grown = self.extent() == Extent::SpeltOut
+            && !are_all(doubt, is_spelt_out)
+            && !self.is_whole.swap(true, Ordering::Relaxed);
+        let is_first = !self.is_announced.swap(true, Ordering::Relaxed);
+        (has_grown || is_first).then(|| self.extent())
+    }
+}
+
+/// An empty list, like one that is cut short, may stand for any hole.
+fn are_all(causes: &Causes, holds: impl Fn(HoleId) -> bool) -> bool {
+    let listed = causes.as_slice();
+    !listed.is_empty() && !causes.is_truncated() && listed.iter().all(|cause| holds(cause.hole))
 }
 
 impl Sharpened<'_> {
@@ -47,12 +92,8 @@ impl Sharpened<'_> {
         let Some(is_worked_out) = &self.worked_out else {
             return false;
         };
-        let is_covered = |causes: &Causes| {
-            let listed = causes.as_slice();
-            let is_whole = !listed.is_empty() && !causes.is_truncated();
-            is_whole && listed.iter().all(|cause| is_worked_out(cause.hole))
-        };
         let of_result = hit.result.has_holes().then(|| hit.result.causes());
-        !hit.doubt.iter().chain(&of_result).all(is_covered)
+        let mut all_causes = hit.doubt.iter().chain(&of_result);
+        !all_causes.all(|causes| are_all(causes, is_worked_out))
     }
 }

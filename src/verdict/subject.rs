@@ -51,6 +51,7 @@ impl Resources for OfPlan<'_> {
             .and(value.allocation())?;
         let owners = self.owners.get_or_init(|| {
             let mut owners = foldhash::HashMap::default();
+            owners.reserve(3 * self.plan.changes().len());
             for change in self.plan.changes() {
                 let parts = [
                     Some(change.entry()),

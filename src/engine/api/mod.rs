@@ -44,6 +44,7 @@ impl Engine {
     pub fn new(options: Options) -> Result<Self, Error> {
         let engine = step(ErrorKind::Options, || {
             let engine = Self::open(options, &FileReader::default(), None)?;
+            engine.named_source()?;
             engine.gate()?;
             Ok(engine)
         })?;

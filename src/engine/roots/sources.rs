@@ -4,7 +4,7 @@
 //! copy inside a binary plan, and the copy inside a binary plan that is provably the same plan as the JSON.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use super::{folder_of, home_of, terragrunt};
 use crate::engine::Engine;
@@ -17,7 +17,7 @@ use crate::plan::Plan;
 /// The source that was chosen for one plan.
 #[derive(Clone, Default)]
 pub(in crate::engine) struct PlanSource {
-    source: Option<Arc<Source>>,
+    pub source: Option<Arc<Source>>,
     /// Whether the user named it, so that it may have changed since the plan was made.
     pub is_named: bool,
     /// Why the source that the user named was not used.
@@ -60,6 +60,16 @@ impl LoadedPlan {
 }
 
 impl Engine {
+    /// The source that the options name, read once. Every command asks for it before it judges, so that a wrong path is
+    /// an error even where no plan would have used it.
+    pub(crate) fn named_source(&self) -> miette::Result<Option<Arc<Source>>> {
+        let mut source = self.source.lock().unwrap_or_else(PoisonError::into_inner);
+        if let (None, Some(path)) = (&*source, &self.options.source) {
+            *source = Some(Arc::new(Source::open(path, &self.reader)?));
+        }
+        Ok(source.clone())
+    }
+
     /// `plan` is what `file` holds, unless that is a state.
     pub(in crate::engine) fn choose_source(
         &self,
@@ -75,12 +85,12 @@ impl Engine {
         if let (None, Some(path), Some(source)) = (
             &self.options.root_source,
             &self.options.source,
-            &self.source,
+            self.named_source()?,
         ) {
             refusal = self.refusal_of(path, file, plan);
             if refusal.is_none() {
                 return Ok(PlanSource {
-                    source: Some(source.clone()),
+                    source: Some(source),
                     is_named: true,
                     refusal,
                     folder: Some(module_folder(path)),

@@ -1,6 +1,7 @@
 //! What builtins keep between calls.
 
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
@@ -36,6 +37,13 @@ impl Context {
             schemas: Compiled::default(),
             drawn: HashMap::default(),
         }
+    }
+
+    /// Has patterns compiled once for all the contexts that are given `patterns`.
+    pub fn sharing(mut self, patterns: &Patterns) -> Context {
+        self.regexes.shared = patterns.regexes.clone();
+        self.globs.shared = patterns.globs.clone();
+        self
     }
 
     /// How deeply the JSON and YAML that builtins read may nest.
@@ -84,12 +92,36 @@ impl Context {
     }
 }
 
-/// Patterns or schemas that have been compiled, by their text. Failures are kept too.
-pub(super) struct Compiled<T>(HashMap<Box<str>, Result<Arc<T>, Failure>>);
+/// The patterns of one program, for each core and each pass that runs it.
+#[derive(Default)]
+pub struct Patterns {
+    regexes: Shared<Pattern>,
+    globs: Shared<Pattern>,
+}
+
+impl fmt::Debug for Patterns {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Patterns").finish_non_exhaustive()
+    }
+}
+
+/// Failures are kept too.
+type Entry<T> = Result<Arc<T>, Failure>;
+type Shared<T> = Arc<Mutex<HashMap<Box<str>, Arc<OnceLock<Entry<T>>>>>>;
+
+/// Patterns or schemas that have been compiled, by their text.
+pub(super) struct Compiled<T> {
+    /// Those that this context has used, which it finds without a lock.
+    own: HashMap<Box<str>, Entry<T>>,
+    shared: Shared<T>,
+}
 
 impl<T> Default for Compiled<T> {
     fn default() -> Self {
-        Compiled(HashMap::default())
+        Compiled {
+            own: HashMap::default(),
+            shared: Shared::default(),
+        }
     }
 }
 
@@ -102,15 +134,23 @@ impl<T> Compiled<T> {
         text: &str,
         compile: impl FnOnce() -> Result<T, Failure>,
     ) -> Result<Arc<T>, Failure> {
-        if let Some(known) = self.0.get(text) {
+        if let Some(known) = self.own.get(text) {
             return known.clone();
         }
-        if self.0.len() >= Self::CAPACITY {
-            self.0.clear();
+        if self.own.len() >= Self::CAPACITY {
+            self.own.clear();
         }
-        self.0
-            .entry(text.into())
-            .or_insert(compile().map(Arc::new))
-            .clone()
+        let place = self.shared_place(text);
+        let entry = place.get_or_init(|| compile().map(Arc::new));
+        self.own.insert(text.into(), entry.clone());
+        entry.clone()
+    }
+
+    fn shared_place(&self, text: &str) -> Arc<OnceLock<Entry<T>>> {
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if shared.len() >= Self::CAPACITY {
+            shared.clear();
+        }
+        shared.entry(text.into()).or_default().clone()
     }
 }

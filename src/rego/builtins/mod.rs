@@ -39,7 +39,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-pub use self::context::Context;
+pub use self::context::{Context, Patterns};
 pub use self::glob::compile_glob;
 pub use self::listed_holes::{HOLES_KEY, ListedHoles};
 use crate::value::{Types, Value};

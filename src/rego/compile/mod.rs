@@ -121,6 +121,7 @@ impl Program {
             sites,
             prints,
             strings,
+            patterns: Default::default(),
         };
         let order = analysis::dependency_order(&program)?;
         analysis::mark_uniform_rules(&mut program);

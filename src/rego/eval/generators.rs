@@ -96,7 +96,7 @@ impl<'a> Evaluator<'a> {
         };
         let members = collection.members();
         search.note_order(|| members.shuffled());
-        let mut candidates = self.candidates(&collection, &members, &iteration.probes, frame)?;
+        let mut candidates = self.candidates(&collection, &members, iteration, frame)?;
         let pass = Pass {
             iteration,
             members: &members,

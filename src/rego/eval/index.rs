@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::keys::{Keys, SharedKeys};
 use super::{Evaluator, Result};
-use crate::rego::ir::Probe;
+use crate::rego::ir::{Expr, ExprKind, Iteration, Operation, Probe};
 use crate::value::{Collector, Members, Owners, Truth, Types, Value};
 
 /// A smaller collection is scanned. Tests index everything, so that small inputs exercise the
@@ -18,10 +19,20 @@ const MAX_COLLECTIONS: usize = 4096;
 const MAX_SETS: usize = 256;
 
 /// By the allocation of the collection, which each entry keeps alive.
-#[derive(Default)]
-pub struct Indexes {
+pub struct Indexes<'a> {
     rows: HashMap<usize, (Value, Rc<Rows>)>,
     sets: HashMap<usize, (Value, Value)>,
+    shared: Option<&'a SharedKeys>,
+}
+
+impl<'a> Indexes<'a> {
+    pub fn sharing(shared: Option<&'a SharedKeys>) -> Self {
+        Self {
+            rows: HashMap::default(),
+            sets: HashMap::default(),
+            shared,
+        }
+    }
 }
 
 /// Positions of members, in order, and the indexes that divide them further.
@@ -59,6 +70,13 @@ impl Rows {
             ..Rows::default()
         })
     }
+}
+
+fn is_in_input(collection: &Expr) -> bool {
+    let ExprKind::Apply(Operation::Path, operands) = &collection.kind else {
+        return false;
+    };
+    matches!(operands.first(), Some(root) if matches!(root.kind, ExprKind::Input))
 }
 
 fn is_one_of_few(unknown: &Value) -> bool {
@@ -183,9 +201,10 @@ impl<'a> Evaluator<'a> {
         &mut self,
         collection: &Value,
         members: &Members<'_>,
-        probes: &'a [Vec<Probe>],
+        iteration: &'a Iteration,
         frame: &[Value],
     ) -> Result<Candidates> {
+        let probes = &iteration.probes;
         match collection.allocation() {
             Some(allocation)
                 if !probes.is_empty()
@@ -208,10 +227,31 @@ impl<'a> Evaluator<'a> {
                     .or_insert_with(all)
                     .1
                     .clone();
+                if is_in_input(&iteration.collection) {
+                    self.index_by_shared_keys(&rows, collection, probes)?;
+                }
                 self.probe(rows, members, probes, frame)
             }
             _ => Ok(Candidates::All(0..members.len())),
         }
+    }
+
+    /// Such an index pays from its first use, since other evaluators have the same use for it.
+    fn index_by_shared_keys(
+        &mut self,
+        all: &Rows,
+        collection: &Value,
+        probes: &[Vec<Probe>],
+    ) -> Result<()> {
+        for probe in probes.first().into_iter().flatten() {
+            let is_new = !all.columns.borrow().contains_key(&probe.column);
+            let shared = self.indexes.shared.filter(|_| is_new);
+            if let Some(keys) = shared.and_then(|it| it.of(collection, probe)) {
+                let column = Some(Rc::new(self.column_of(&keys)?));
+                all.columns.borrow_mut().insert(probe.column, column);
+            }
+        }
+        Ok(())
     }
 
     fn probe(
@@ -358,10 +398,6 @@ impl<'a> Evaluator<'a> {
         members: &Members<'_>,
         probe: &'a Probe,
     ) -> Result<Column> {
-        let mut known: HashMap<Value, Vec<u32>> = HashMap::default();
-        let mut identified: HashMap<Value, Vec<u32>> = HashMap::default();
-        let mut uncertain = Vec::new();
-        let mut alternatives = Vec::new();
         let mut keys = Vec::with_capacity(rows.positions.len());
         for &at in &rows.positions {
             self.budget.spend(1)?;
@@ -373,26 +409,36 @@ impl<'a> Evaluator<'a> {
             self.doubts.rewind(mark);
             keys.extend(key.map(|key| (at, key)));
         }
-        let owners = Owners::of(keys.iter().map(|(at, key)| (*at, key)), Rows::of);
-        for (at, key) in keys {
+        self.column_of(&keys)
+    }
+
+    fn column_of(&mut self, keys: &Keys) -> Result<Column> {
+        let mut known: HashMap<&Value, Vec<u32>> = HashMap::default();
+        let mut identified: HashMap<&Value, Vec<u32>> = HashMap::default();
+        let mut uncertain = Vec::new();
+        let mut alternatives = Vec::new();
+        let each = || keys.iter().map(|(at, key)| (*at, key));
+        for (at, key) in each() {
             if !key.has_holes() {
                 known.entry(key).or_default().push(at);
                 continue;
             }
             uncertain.push(at);
-            alternatives.extend(is_one_of_few(&key).then_some(at));
+            alternatives.extend(is_one_of_few(key).then_some(at));
             if key.is_identified() {
                 identified.entry(key).or_default().push(at);
             }
         }
+        // Only a key with holes has a token.
+        let owners = (!uncertain.is_empty()).then(|| Owners::of(each(), Rows::of));
+        self.budget.spend(keys.len())?;
         self.budget.charge(
-            rows.positions.len() * size_of::<u32>()
-                + (known.len() + identified.len()) * size_of::<Rows>(),
+            keys.len() * size_of::<u32>() + (known.len() + identified.len()) * size_of::<Rows>(),
         )?;
-        let shared = |lists: HashMap<Value, Vec<u32>>| {
+        let shared = |lists: HashMap<&Value, Vec<u32>>| {
             lists
                 .into_iter()
-                .map(|(key, list)| (key, Rows::of(list)))
+                .map(|(key, list)| (key.clone(), Rows::of(list)))
                 .collect()
         };
         Ok(Column {
@@ -400,7 +446,7 @@ impl<'a> Evaluator<'a> {
             uncertain: Rows::of(uncertain),
             identified: shared(identified),
             alternatives: Rows::of(alternatives),
-            owners,
+            owners: owners.flatten(),
         })
     }
 }

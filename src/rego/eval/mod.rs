@@ -15,6 +15,7 @@ mod expressions;
 mod generators;
 mod grounds;
 mod index;
+mod keys;
 mod memo;
 mod objects;
 mod observe;
@@ -34,6 +35,7 @@ use budget::Budget;
 use doubts::Doubts;
 pub use grounds::{Ground, Read, Relation, Subjects, Test, Tracer};
 use index::Indexes;
+pub use keys::SharedKeys;
 pub use observe::{Observer, Operand, StepId, StepResult};
 pub use pairs::Counting;
 pub use patience::Patience;
@@ -63,6 +65,8 @@ pub struct Options<'a> {
     pub counting: Option<Counting>,
     /// With this, [`Evaluator::solutions`] tries only the members that it accepts in a body's first iteration.
     pub focus: Option<&'a dyn Fn(&Value) -> bool>,
+    /// What other evaluators of the same program and input have read for their indexes.
+    pub keys: Option<&'a SharedKeys>,
 }
 
 /// One way in which a definition holds.
@@ -96,7 +100,7 @@ pub struct Evaluator<'a> {
     world: World,
     doubts: Doubts,
     budget: Budget,
-    indexes: Indexes,
+    indexes: Indexes<'a>,
     context: Context,
     spare_frames: Vec<Vec<Value>>,
     prints: Vec<(Span, String)>,
@@ -126,13 +130,16 @@ impl<'a> Evaluator<'a> {
         // while its operands are still alive.
         let context =
             || Context::new(budget.max_bytes() / 4).with_max_depth(options.limits.max_depth);
-        let mut context = options.context.unwrap_or_else(context);
+        let mut context = options
+            .context
+            .unwrap_or_else(context)
+            .sharing(&program.patterns);
         context.listed_holes = ListedHoles::of(input.as_ref());
         Evaluator {
             program,
             world: World::new(input, data),
             doubts: Doubts::default(),
-            indexes: Indexes::default(),
+            indexes: Indexes::sharing(options.keys),
             context,
             budget,
             spare_frames: Vec::new(),
@@ -186,8 +193,8 @@ impl<'a> Evaluator<'a> {
         self.is_outermost = node.kind != NodeKind::Complete;
         let stops_in_doubt = self.allowance.stops_in_doubt;
         self.each_solution(definition, &[], reached, false, &mut |solved| {
-            if stops_in_doubt && !solved.condition.is_yes() {
-                return Ok(rules::Want::GiveUp);
+            if let Some(causes) = solved.condition.doubt().filter(|_| stops_in_doubt) {
+                return Ok(rules::Want::GiveUp(causes.clone()));
             }
             let read = |slots: &[usize]| {
                 slots

@@ -2,6 +2,7 @@
 
 use super::{Evaluator, Result};
 use crate::rego::{DefinitionId, Error, ErrorKind};
+use crate::value::Causes;
 
 /// How much doubt an evaluation puts up with.
 #[derive(Clone, Copy)]
@@ -15,7 +16,7 @@ pub struct Patience {
 pub(super) struct Allowance {
     pub stops_in_doubt: bool,
     pub last_doubt: usize,
-    has_run_out: bool,
+    given_up_on: Option<Causes>,
 }
 
 impl Default for Allowance {
@@ -23,37 +24,38 @@ impl Default for Allowance {
         Self {
             stops_in_doubt: false,
             last_doubt: usize::MAX,
-            has_run_out: false,
+            given_up_on: None,
         }
     }
 }
 
 impl Evaluator<'_> {
-    /// Does `work`, which evaluates the definition `id`, and tells whether it came to its end. One that prints, or that
-    /// asks what is unknown, always does.
+    /// Does `work`, which evaluates the definition `id`, until patience runs out. Then it gives the causes of the result in
+    /// doubt, of which there are none if too many steps were. A definition that prints, or that asks what is unknown,
+    /// always comes to its end.
     pub fn patiently(
         &mut self,
         id: DefinitionId,
         patience: Option<Patience>,
         work: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<bool> {
+    ) -> Result<Option<Causes>> {
         if let Some(patience) = patience.filter(|_| !self.program.definition(id).is_observant) {
             self.allowance.stops_in_doubt = patience.stops_in_doubt;
             self.allowance.last_doubt = self.doubts.pushed.saturating_add(patience.doubts);
         }
         let mark = self.doubts.mark();
         let outcome = work(self);
-        if std::mem::take(&mut self.allowance).has_run_out {
+        if let Some(causes) = std::mem::take(&mut self.allowance).given_up_on {
             self.doubts.rewind(mark);
-            return Ok(false);
+            return Ok(Some(causes));
         }
-        outcome.map(|()| true)
+        outcome.map(|()| None)
     }
 
     /// The error that leads back to [`Evaluator::patiently`]. Nothing that was cut short by it is remembered.
     #[cold]
-    pub(super) fn give_up(&mut self) -> Error {
-        self.allowance.has_run_out = true;
+    pub(super) fn give_up(&mut self, causes: Causes) -> Error {
+        self.allowance.given_up_on = Some(causes);
         Error::new(ErrorKind::Limit, self.budget.at, "too much is in doubt")
     }
 }

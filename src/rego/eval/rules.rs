@@ -5,7 +5,7 @@ use super::steps::{Flow, Search};
 use super::{Evaluator, Result};
 use crate::rego::ir::Branch;
 use crate::rego::program::{Definition, NodeId};
-use crate::rego::{Error, ErrorKind};
+use crate::rego::{DefinitionKind, Error, ErrorKind};
 use crate::value::{Causes, Condition, Presence, Truth, Types, Unknown, Value};
 
 /// After this many possible values, a rule may have any.
@@ -37,7 +37,7 @@ impl Solved<'_> {
 pub enum Want {
     More,
     OnlySure,
-    GiveUp,
+    GiveUp(Causes),
 }
 
 impl<'a> Evaluator<'a> {
@@ -81,7 +81,14 @@ impl<'a> Evaluator<'a> {
                 &search,
                 &mut |evaluator, frame| {
                     let mut own = search.condition(evaluator);
-                    holds = std::mem::replace(&mut holds, Condition::NO).or(own.clone());
+                    // Nothing hangs on the cases in which a set has some member or other.
+                    let is_member = definition.kind == DefinitionKind::Contains;
+                    let case = if is_member {
+                        own.truth().clone().into()
+                    } else {
+                        own.clone()
+                    };
+                    holds = std::mem::replace(&mut holds, Condition::NO).or(case);
                     count += 1;
                     let is_settled = needs_only_value && branch.constant.is_some();
                     if let Some(causes) = holds.doubt_mut()
@@ -116,7 +123,7 @@ impl<'a> Evaluator<'a> {
                         match each(solved)? {
                             Want::More => {}
                             Want::OnlySure => search.want_only_sure(),
-                            Want::GiveUp => return Err(evaluator.give_up()),
+                            Want::GiveUp(causes) => return Err(evaluator.give_up(causes)),
                         }
                     }
                     Ok(if is_settled && holds.is_yes() {
@@ -274,9 +281,7 @@ fn without_conflicts(cases: &[(Condition, Value)]) -> Vec<(Condition, Value)> {
 
 fn conflict(definition: &Definition, name: &str) -> Error {
     let rule = match definition.kind {
-        crate::rego::DefinitionKind::Function => {
-            "functions must not produce multiple outputs for same inputs"
-        }
+        DefinitionKind::Function => "functions must not produce multiple outputs for same inputs",
         _ => "complete rules must not produce multiple outputs",
     };
     Error::new(ErrorKind::Conflict, definition.head_span, format!("{name} has two different values: {rule}"))

@@ -142,7 +142,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Flow> {
         let mark = self.doubts.mark();
         if self.doubts.pushed > self.allowance.last_doubt {
-            return Err(self.give_up());
+            return Err(self.give_up(Causes::default()));
         }
         self.budget.descend()?;
         let flow = self.take_steps(steps, frame, search, done);

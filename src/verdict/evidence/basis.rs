@@ -7,7 +7,7 @@ use super::gather::{Focus, Gatherer};
 use crate::files::Limits;
 use crate::plan::Plan;
 use crate::policy::{Policy, Target, extensions};
-use crate::rego::{self, Evaluator, Subjects, Tracer};
+use crate::rego::{self, Evaluator, SharedKeys, Subjects, Tracer};
 use crate::value::{Str, Value};
 use crate::verdict::{Finding, OfPlan, Resources, address_of};
 
@@ -15,6 +15,14 @@ use crate::verdict::{Finding, OfPlan, Resources, address_of};
 pub struct Scene {
     pub input: Value,
     pub data: Value,
+    pub keys: SharedKeys,
+}
+
+impl Scene {
+    pub fn new(input: Value, data: Value) -> Arc<Self> {
+        let keys = SharedKeys::default();
+        Arc::new(Self { input, data, keys })
+    }
 }
 
 #[derive(Clone)]
@@ -32,11 +40,11 @@ impl fmt::Debug for Basis {
 }
 
 /// Gives each finding its evidence, and then hands it to `then` with the attribute that its trail is to follow.
-pub fn add_evidence<'f>(
+pub fn add_evidence(
     policy: &Policy,
     plan: &Plan,
     limits: Limits,
-    findings: impl IntoIterator<Item = &'f mut Finding>,
+    findings: Vec<&mut Finding>,
     mut then: impl FnMut(&mut Finding, Option<Focus>),
 ) {
     let subjects = Planned {
@@ -44,28 +52,31 @@ pub fn add_evidence<'f>(
         resources: OfPlan::new(plan),
     };
     let host = extensions::Host::describing(|id| plan.hole(id));
-    let mut tracers: Vec<(Arc<Scene>, Tracer)> = Vec::new();
+    let scenes = scenes_of(&findings);
+    let tracer_on = |scene| {
+        let Scene { input, data, keys } = Arc::as_ref(scene);
+        let options = rego::Options {
+            limits,
+            host: Some(&host),
+            keys: Some(keys),
+            ..Default::default()
+        };
+        let evaluator = Evaluator::new(&policy.program, Some(input.clone()), data.clone(), options);
+        Tracer::new(evaluator, &subjects)
+    };
+    let mut tracers: Vec<_> = scenes.iter().map(|it| (it, tracer_on(it))).collect();
     let mut visit = |finding: &mut Finding| {
         let mut grounds = Vec::new();
         if let (Some(basis), Target::Definition(id)) = (finding.basis.take(), &finding.rule.target)
+            && let Some((_, tracer)) = tracers
+                .iter_mut()
+                .find(|it| Arc::ptr_eq(it.0, &basis.scene))
         {
-            let known = (tracers.iter()).position(|(scene, _)| Arc::ptr_eq(scene, &basis.scene));
-            let at = known.unwrap_or_else(|| {
-                let options = rego::Options {
-                    limits,
-                    host: Some(&host),
-                    ..Default::default()
-                };
-                let (input, data) = (basis.scene.input.clone(), basis.scene.data.clone());
-                let evaluator = Evaluator::new(&policy.program, Some(input), data, options);
-                tracers.push((basis.scene.clone(), Tracer::new(evaluator, &subjects)));
-                tracers.len() - 1
-            });
             let subject = finding.address.as_deref().map(Str::from);
             grounds = if finding.rule.is_required {
-                tracers[at].1.of_rule(*id, false, subject)
+                tracer.of_rule(*id, false, subject)
             } else {
-                tracers[at].1.of_solution(*id, &basis.bound, subject)
+                tracer.of_solution(*id, &basis.bound, subject)
             };
         }
         let (evidence, focus) = Gatherer { plan, finding }.gather(&grounds);
@@ -76,6 +87,20 @@ pub fn add_evidence<'f>(
         visit(finding);
         finding.others.iter_mut().for_each(&mut visit);
     }
+}
+
+/// The evaluations that the findings came from, each once.
+fn scenes_of(findings: &[&mut Finding]) -> Vec<Arc<Scene>> {
+    let mut scenes = Vec::new();
+    let with_others = findings
+        .iter()
+        .flat_map(|it| it.others.iter().chain([&**it]));
+    for Basis { scene, .. } in with_others.filter_map(|it| it.basis.as_ref()) {
+        if !scenes.iter().any(|known| Arc::ptr_eq(known, scene)) {
+            scenes.push(scene.clone());
+        }
+    }
+    scenes
 }
 
 /// The resources of a plan, in each of the forms that a rule may meet them in.

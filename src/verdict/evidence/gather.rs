@@ -1,5 +1,6 @@
 //! Turns the places that a rule read into a few attributes, and chooses the one that tells a reader most.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use super::mentions::{Mention, Plainness, Words};
@@ -64,7 +65,8 @@ impl Gatherer<'_> {
             }
         }
         self.drop_the_incidental(&mut items);
-        let words = Words::of(self.finding);
+        // Most findings rest on one item, which need not be ranked.
+        let words = LazyCell::new(|| Words::of(self.finding));
         // A rule tends to test its scope first, and what is wrong last.
         items.reverse();
         items.sort_by_cached_key(|item| item.rank(&words));
@@ -75,7 +77,10 @@ impl Gatherer<'_> {
                 None => items.insert(0, named),
             }
         }
-        let bearings = bearings(&items, &words);
+        let bearings = match items.len() {
+            ..2 => vec![Bearing::Decisive],
+            _ => bearings(&items, &words),
+        };
         self.mark_likely_secrets(&mut items);
         items.truncate(MOST_EVIDENCE);
         let first = items.first().filter(|item| {

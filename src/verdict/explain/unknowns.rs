@@ -10,6 +10,7 @@ use crate::rego::visit::Node;
 use crate::rego::{Program, Sources, parse};
 use crate::value::{Class, Types, Value};
 use crate::verdict::evaluation::{Evaluation, Ran};
+use crate::verdict::evidence::Scene;
 use crate::verdict::trace::Step;
 use crate::verdict::{
     DescribedUnknown, Finding, OfPlan, Resources, Verdict, address_of, may_become,
@@ -147,7 +148,11 @@ impl Explainer<'_> {
         match rule.target {
             Target::Definition(_) => {
                 let input = self.wrapping.input(self.policy, plan)?.value;
-                evaluation.definitions(&[rule], (input, self.policy.data.clone()), &mut ran)?;
+                evaluation.definitions(
+                    &[rule],
+                    Scene::new(input, self.policy.data.clone()),
+                    &mut ran,
+                )?;
             }
             Target::Skipped => {}
             Target::Constraint { .. } => {

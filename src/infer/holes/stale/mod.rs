@@ -3,7 +3,7 @@
 
 mod files;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
@@ -38,15 +38,15 @@ const META_ARGUMENTS: [&str; 9] = [
 pub struct Staleness {
     /// By the address of what is not used.
     pub mismatches: BTreeMap<String, Mismatch>,
-    /// By the calls that lead to the module, and the declaration's name.
-    declarations: HashMap<(String, String), bool>,
+    /// By the address in memory of the module's source, which each call has to itself, and the declaration's name.
+    declarations: HashMap<(usize, Str), bool>,
     instances: HashMap<usize, bool>,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn declared_resource(&mut self, module: ModuleId, name: &Str) -> Option<&'a Block> {
         let block = self.world.resource_block(module, name);
-        self.verified(module, name, block, |this, body| {
+        self.verified(module, name.clone(), block, |this, body| {
             let planned = this.world.planned_resource(module, name)?;
             Some(this.repeated_mismatch(body, &planned.body, [&planned.count, &planned.for_each]))
         })
@@ -54,63 +54,80 @@ impl<'a> Evaluator<'a> {
 
     pub fn call_block(&mut self, module: ModuleId, name: &Str) -> Option<&'a Block> {
         let block = self.world.tree(module)?.module.calls.get(name);
-        self.verified(module, &format!("module.{name}"), block, |this, body| {
-            let planned = this.world.modules[module].planned?.calls.get(name)?;
-            Some(this.repeated_mismatch(
-                body,
-                &planned.arguments,
-                [&planned.count, &planned.for_each],
-            ))
-        })
+        self.verified(
+            module,
+            ["module.", name].concat().into(),
+            block,
+            |this, body| {
+                let planned = this.world.modules[module].planned?.calls.get(name)?;
+                Some(this.repeated_mismatch(
+                    body,
+                    &planned.arguments,
+                    [&planned.count, &planned.for_each],
+                ))
+            },
+        )
     }
 
     pub fn declared_output(&mut self, module: ModuleId, name: &Str) -> Option<&'a Block> {
         let block = self.world.tree(module)?.module.outputs.get(name);
-        self.verified(module, &format!("output.{name}"), block, |this, body| {
-            let planned = this.world.modules[module].planned?.outputs.get(name)?;
-            Some(
-                (!this.is_expression_of(body.value("value")?, planned))
-                    .then(|| "`value` differs".into()),
-            )
-        })
+        self.verified(
+            module,
+            ["output.", name].concat().into(),
+            block,
+            |this, body| {
+                let planned = this.world.modules[module].planned?.outputs.get(name)?;
+                Some(
+                    (!this.is_expression_of(body.value("value")?, planned))
+                        .then(|| "`value` differs".into()),
+                )
+            },
+        )
     }
 
     pub fn declared_variable(&mut self, module: ModuleId, name: &Str) -> Option<&'a Block> {
         let block = self.world.tree(module)?.module.variables.get(name);
-        self.verified(module, &format!("var.{name}"), block, |this, body| {
-            let planned = this.world.modules[module].planned?.variables.get(name)?;
-            // A root variable's value is in the plan, whatever its default is now.
-            let Some(default) = body.value("default").filter(|_| module != 0) else {
-                return Some(None);
-            };
-            let default = this.value(default, &mut Scope::default());
-            let default = this.constrained(&default, body);
-            let differs = match &planned.default {
-                Some(planned) => default.equals(&Term::of_value(planned, &|_| None)) == Some(false),
-                None => !default.may_be_null(),
-            };
-            Some(differs.then(|| "`default` differs".into()))
-        })
+        self.verified(
+            module,
+            ["var.", name].concat().into(),
+            block,
+            |this, body| {
+                let planned = this.world.modules[module].planned?.variables.get(name)?;
+                // A root variable's value is in the plan, whatever its default is now.
+                let Some(default) = body.value("default").filter(|_| module != 0) else {
+                    return Some(None);
+                };
+                let default = this.value(default, &mut Scope::default());
+                let default = this.constrained(&default, body);
+                let differs = match &planned.default {
+                    Some(planned) => {
+                        default.equals(&Term::of_value(planned, &|_| None)) == Some(false)
+                    }
+                    None => !default.may_be_null(),
+                };
+                Some(differs.then(|| "`default` differs".into()))
+            },
+        )
     }
 
     /// `block`, unless `compare` finds a mismatch or does not find the declaration in the plan.
     fn verified(
         &mut self,
         module: ModuleId,
-        name: &str,
+        name: Str,
         block: Option<&'a Block>,
         compare: impl FnOnce(&mut Self, &Body) -> Option<Option<Mismatch>>,
     ) -> Option<&'a Block> {
-        let has_gaps = self.world.tree(module)?.module.has_gaps;
-        let key = (
-            self.world.modules[module].path.config_key(),
-            name.to_owned(),
-        );
+        let tree = self.world.tree(module)?;
+        let has_gaps = tree.module.has_gaps;
+        let key = (std::ptr::from_ref(tree).addr(), name.clone());
         if let Some(is_fresh) = self.ledger.staleness.declarations.get(&key) {
             return block.filter(|_| *is_fresh);
         }
         let mismatch = match block {
-            None if has_gaps || self.world.planned_resource(module, name).is_none() => return None,
+            None if has_gaps || self.world.planned_resource(module, &name).is_none() => {
+                return None;
+            }
             None => Some("it is not in the source".into()),
             Some(block) => compare(self, &block.body)
                 .unwrap_or_else(|| Some("it is not in the plan's `configuration`".into())),
@@ -209,19 +226,22 @@ impl<'a> Evaluator<'a> {
         let Some(written) = expr.references() else {
             return true;
         };
-        let recorded: BTreeSet<_> = planned
-            .references
-            .iter()
-            .filter_map(|text| parse_reference(text))
+        let whole: Vec<_> = planned
+            .whole_references()
+            .filter_map(parse_reference)
             .collect();
         let is_written =
             |reference: &Reference| written.iter().any(|longer| longer.starts_with(reference));
+        // The plan lists the prefixes of each reference too, which are seldom needed.
         let is_recorded = |reference: &Reference| {
-            recorded
+            let mut all = planned
+                .references
                 .iter()
-                .any(|shorter| reference.starts_with(shorter))
+                .filter_map(|it| parse_reference(it));
+            whole.iter().any(|shorter| reference.starts_with(shorter))
+                || all.any(|shorter| reference.starts_with(&shorter))
         };
-        if !recorded.iter().all(is_written) || !written.iter().all(is_recorded) {
+        if !whole.iter().all(is_written) || !written.iter().all(is_recorded) {
             return false;
         }
         match &planned.constant {

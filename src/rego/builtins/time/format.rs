@@ -1,11 +1,11 @@
 //! Writing a time in one of Go's layouts.
 
-use chrono::{DateTime, Datelike, Offset, Timelike};
-use chrono_tz::Tz;
+use chrono::{DateTime, Datelike, FixedOffset, Timelike};
 
 use super::layout::{Field, MONTHS, Part, WEEKDAYS, parts};
+use super::zone::Zone;
 
-pub fn format(time: &DateTime<Tz>, layout: &str) -> String {
+pub fn format((time, zone): &(DateTime<FixedOffset>, Zone), layout: &str) -> String {
     let name = |full: &str, text: &str| {
         full.chars()
             .take(if text.len() == 3 { 3 } else { usize::MAX })
@@ -21,14 +21,14 @@ pub fn format(time: &DateTime<Tz>, layout: &str) -> String {
         Part::WeekdayName => name(WEEKDAYS[time.weekday() as usize], text),
         Part::Meridiem if time.hour12().0 => text.to_owned(),
         Part::Meridiem => text.replace('P', "A").replace('p', "a"),
-        Part::ZoneName => time.offset().to_string(),
-        Part::Offset => offset(time.offset().fix().local_minus_utc(), text),
+        Part::ZoneName => zone.abbreviation_at(time),
+        Part::Offset => offset(time.offset().local_minus_utc(), text),
         Part::Fraction => fraction(time.nanosecond(), text),
     });
     written.collect()
 }
 
-fn value(time: &DateTime<Tz>, field: Field) -> u32 {
+fn value(time: &DateTime<FixedOffset>, field: Field) -> u32 {
     match field {
         Field::Year => time.year_ce().1,
         Field::ShortYear => time.year_ce().1 % 100,

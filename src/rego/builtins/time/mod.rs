@@ -1,21 +1,22 @@
 //! The `time.*` builtins. A time is nanoseconds since 1970, alone or in an array with a zone's
 //! name.
 //!
-//! chrono does the calendar and the zones. Policies write layouts and durations in Go's notation,
-//! which chrono does not know, so the other files of this folder read and write those.
+//! chrono does the calendar, and jiff the zones. Policies write layouts and durations in Go's notation,
+//! which neither knows, so the other files of this folder read and write those.
 
 mod duration;
 mod format;
 mod layout;
 mod parse;
+mod zone;
 
-use chrono::{DateTime, Datelike, Months, NaiveDate, Offset, TimeDelta, TimeZone, Timelike, Utc};
-use chrono_tz::Tz;
+use chrono::{DateTime, Datelike, FixedOffset, Months, NaiveDate, TimeDelta, Timelike, Utc};
 
 use super::arguments::Arguments;
 use super::signature::{ARRAY, NUMBER, STRING};
 use super::{Builtin, Context, Failure, Outcome};
 use crate::value::{Types, Value};
+use zone::Zone;
 
 const TIME: Types = NUMBER.or(ARRAY);
 
@@ -33,10 +34,10 @@ pub const TABLE: &[Builtin] = &[
         Ok(format::format(&time(args, 0)?, "Monday").into())
     }),
     Builtin::partial("time.date", &[TIME], ARRAY, |args, _| {
-        Ok(numbers(&fields(&time(args, 0)?)[..3]))
+        Ok(numbers(&fields(&time(args, 0)?.0)[..3]))
     }),
     Builtin::partial("time.clock", &[TIME], ARRAY, |args, _| {
-        Ok(numbers(&fields(&time(args, 0)?)[3..]))
+        Ok(numbers(&fields(&time(args, 0)?.0)[3..]))
     }),
     Builtin::partial(
         "time.add_date",
@@ -55,7 +56,7 @@ fn now(args: &[Value], context: &mut Context) -> Outcome {
     })
 }
 
-fn time(args: &[Value], at: usize) -> Result<DateTime<Tz>, Failure> {
+fn time(args: &[Value], at: usize) -> Result<(DateTime<FixedOffset>, Zone), Failure> {
     let malformed = Failure::Type(
         at,
         "nanoseconds, or an array of nanoseconds and a time zone",
@@ -65,22 +66,12 @@ fn time(args: &[Value], at: usize) -> Result<DateTime<Tz>, Failure> {
         .as_array()
         .unwrap_or(std::slice::from_ref(args.value(at)));
     let nanoseconds = parts.first().and_then(Value::as_number).ok_or(malformed)?;
-    let zone = match parts
-        .get(1)
-        .map_or(Some(""), Value::as_str)
-        .ok_or(malformed)?
-    {
-        // The local zone is UTC, so that a result does not depend on the machine.
-        "" | "Local" => Tz::UTC,
-        name => name
-            .parse()
-            .map_err(|_| Failure::Invalid("unknown time zone"))?,
-    };
-    Ok(zone.timestamp_nanos(
-        nanoseconds
-            .as_i64()
-            .ok_or(Failure::Invalid("timestamp too big"))?,
-    ))
+    let name = parts.get(1).map_or(Some(""), Value::as_str);
+    let zone = Zone::named(name.ok_or(malformed)?).ok_or(Failure::Invalid("unknown time zone"))?;
+    let nanoseconds = nanoseconds.as_i64();
+    let nanoseconds = nanoseconds.ok_or(Failure::Invalid("timestamp too big"))?;
+    let local = zone.local(DateTime::from_timestamp_nanos(nanoseconds));
+    Ok((local.ok_or(OUT_OF_RANGE)?, zone))
 }
 
 fn nanoseconds(time: Option<DateTime<Utc>>) -> Outcome {
@@ -121,7 +112,7 @@ fn formatted(args: &[Value], _: &mut Context) -> Outcome {
 }
 
 /// From the year to the second.
-fn fields(time: &DateTime<Tz>) -> [i64; 6] {
+fn fields(time: &DateTime<FixedOffset>) -> [i64; 6] {
     let [month, day, hour, minute, second] = [
         time.month(),
         time.day(),
@@ -140,7 +131,7 @@ fn numbers(fields: &[i64]) -> Value {
 /// As in Go, a day past the end of its month runs into the next: October 31 and a month is December
 /// 1.
 fn add_date(args: &[Value], _: &mut Context) -> Outcome {
-    let time = time(args, 0)?;
+    let (time, zone) = time(args, 0)?;
     let years = args.int(1)?;
     let months = args.int(2)?;
     let days = args.int(3)?;
@@ -156,16 +147,18 @@ fn add_date(args: &[Value], _: &mut Context) -> Outcome {
         let local = first
             .checked_add_signed(TimeDelta::try_days(days.checked_add(time.day0().into())?)?)?;
         // Asking twice is how Go settles a local time that the clocks skip or repeat.
-        let at_offset_of =
-            |utc| local.checked_sub_offset(time.timezone().offset_from_utc_datetime(&utc).fix());
-        Some(at_offset_of(at_offset_of(local)?)?.and_utc())
+        let at_offset_of = |utc| {
+            let moved = local.checked_sub_offset(*zone.local(utc)?.offset());
+            Some(moved?.and_utc())
+        };
+        at_offset_of(at_offset_of(local.and_utc())?)
     };
     nanoseconds(moved())
 }
 
 fn difference(args: &[Value], _: &mut Context) -> Outcome {
-    let first = time(args, 0)?;
-    let second = time(args, 1)?.with_timezone(&first.timezone());
+    let (first, zone) = time(args, 0)?;
+    let second = zone.local(time(args, 1)?.0.to_utc()).ok_or(OUT_OF_RANGE)?;
     let earlier = first.min(second);
     let later = first.max(second);
     let sizes = [0, 12, earlier.num_days_in_month().into(), 24, 60, 60];

@@ -188,8 +188,10 @@ impl<'a> Tracer<'a> {
 
     /// `origin`, with a place if `value` is a thing.
     pub(super) fn identified(&self, mut origin: Origin<'a>, value: &Value) -> Origin<'a> {
+        let whole_input = self.evaluator.world.input.as_ref();
         if origin.place.is_none()
             && value.as_object().is_some()
+            && value.allocation() != whole_input.and_then(Value::allocation)
             && let Some(owner) = self.subjects.owner(value, self.subject.as_ref())
         {
             origin = Origin {
