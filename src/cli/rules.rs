@@ -43,11 +43,6 @@ pub fn run(args: &Args) -> miette::Result<Status> {
 /// The rules of any edition that have this id or alias.
 fn named(name: &str) -> miette::Result<Option<Vec<BundledRule>>> {
     let mut entries = bundled::catalogue(Set::EVERYTHING)?;
-    entries.retain(|entry| {
-        entry
-            .metadata
-            .names()
-            .any(|it| it == name.trim_start_matches("AVD-"))
-    });
+    entries.retain(|it| it.metadata.id.as_deref() == Some(name) || it.metadata.has_alias(name));
     Ok(Some(entries).filter(|it| !it.is_empty()))
 }

@@ -304,7 +304,11 @@ impl Job {
     ) -> miette::Result<Judged> {
         let engine = &self.engine;
         let (as_judged, what_ifs) = changed(&loaded.plan, circumstances.what_ifs)?;
-        let mut judgement = engine.judge(&loaded, circumstances)?;
+        let circumstances = Circumstances {
+            baseline: self.baseline.clone(),
+            ..circumstances.clone()
+        };
+        let mut judgement = engine.judge(&loaded, &circumstances)?;
         judgement.context.baseline = self.baseline.clone();
         if engine.options.audits {
             engine.mark_drift(&loaded, &mut judgement)?;

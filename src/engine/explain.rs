@@ -63,7 +63,7 @@ impl Engine {
         };
         let circumstances = Circumstances {
             ask_about_passes: true,
-            ..Circumstances::default()
+            ..Circumstances::before(&gate)
         };
         let mut report = self.report(vec![self.judge(loaded, &circumstances)?], &gate)?;
         NotStrict::refuse(&report)?;

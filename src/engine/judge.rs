@@ -10,10 +10,10 @@ use crate::infer::Source;
 use crate::notice::Notice;
 use crate::plan::Plan;
 use crate::policy::Rule;
-use crate::rego::Counting;
 use crate::value::Value;
 use crate::verdict::{
-    self, Baseline, FailOn, Finding, Gate, Judgement, Location, PlanContext, Report, WhatIf,
+    self, Baseline, FailOn, Finding, Gate, Judgement, ListedPairs, Location, PlanContext, Report,
+    WhatIf,
 };
 
 /// How one judgement differs from the usual.
@@ -26,10 +26,22 @@ pub(super) struct Circumstances<'a> {
     /// Whether a baseline is made of the findings. It lists every pair of a join, and says what fails if unset
     /// attributes stay absent, even where no gate needs to know.
     pub is_for_baseline: bool,
+    /// The baseline that the findings will be held against.
+    pub baseline: Option<Arc<Baseline>>,
     /// Whether to find the assumptions behind passes, even where no report lists them.
     pub ask_about_passes: bool,
     /// Memory that the process may gain meanwhile for other reasons than the policy, such as reading other plans.
     pub memory_slack: u64,
+}
+
+impl Circumstances<'_> {
+    /// For a judgement that will be put through `gate`.
+    pub fn before(gate: &Gate) -> Self {
+        Self {
+            baseline: gate.baseline.clone(),
+            ..Self::default()
+        }
+    }
 }
 
 impl Engine {
@@ -49,7 +61,7 @@ impl Engine {
             ask_about_passes: usual.ask_about_passes || circumstances.ask_about_passes,
             data: circumstances.data.clone(),
             ask_about_unset: usual.ask_about_unset || circumstances.is_for_baseline,
-            counting: self.counting(circumstances.is_for_baseline),
+            listed_pairs: self.listed_pairs(circumstances)?,
             ..usual
         };
         let (plan, _) = changed(&loaded.plan, circumstances.what_ifs)?;
@@ -164,7 +176,6 @@ impl Engine {
             placement: options.placement.clone(),
             ask_about_unset: self.gates_at(FailOn::Unset),
             ask_about_passes: options.lists_passes,
-            counting: self.counting(false),
             ..Default::default()
         }
     }
@@ -175,19 +186,26 @@ impl Engine {
         options.fail_on == level || options.gates.iter().any(|gate| gate.fail_on == level)
     }
 
-    /// A join's pairs are listed wherever the gate tells them apart. A baseline's entry for a counted finding would
-    /// excuse pairs that came later, and a counted finding would block though each of its pairs is waived, or minor.
-    fn counting(&self, is_for_baseline: bool) -> Counting {
-        let options = &self.options;
-        let spares_some = !options.waivers.is_empty() || options.min_severity.is_some();
-        if is_for_baseline
-            || options.baseline.is_some()
-            || spares_some && self.gates_at(FailOn::Indeterminate)
-        {
-            Counting::NEVER
-        } else {
-            Counting::default()
+    /// A counted finding would block though each of its pairs is in the baseline, waived, or minor.
+    pub(super) fn listed_pairs(
+        &self,
+        circumstances: &Circumstances,
+    ) -> miette::Result<ListedPairs> {
+        let policy = self.policy()?;
+        if circumstances.is_for_baseline {
+            return Ok(ListedPairs::of_every_rule(policy));
         }
+        let mut listed = ListedPairs::default();
+        if let Some(baseline) = &circumstances.baseline {
+            listed.add_baseline(baseline, policy);
+        }
+        if self.gates_at(FailOn::Indeterminate) {
+            listed.add_waivers(&self.options.waivers, policy);
+            if self.options.min_severity.is_some() {
+                listed.add_own_severities(policy);
+            }
+        }
+        Ok(listed)
     }
 
     /// The gate that the options describe.
@@ -241,7 +259,10 @@ impl Engine {
 
     /// One plan, judged and put through the gate.
     pub(super) fn report_on(&self, loaded: &LoadedPlan, gate: &Gate) -> miette::Result<Report> {
-        self.report(vec![self.judge(loaded, &Circumstances::default())?], gate)
+        self.report(
+            vec![self.judge(loaded, &Circumstances::before(gate))?],
+            gate,
+        )
     }
 }
 

@@ -74,7 +74,8 @@ impl Engine {
         applied: &Applied,
     ) -> miette::Result<Settlement> {
         let gate = self.gate()?;
-        let on_plan = self.judge(loaded, &Circumstances::default())?;
+        let circumstances = Circumstances::before(&gate);
+        let on_plan = self.judge(loaded, &circumstances)?;
         let revalidation = Revalidation {
             policy: self.policy()?,
             applied,
@@ -84,6 +85,7 @@ impl Engine {
         let sharpen = |_| Ok(revalidation.sharpened());
         let options = verdict::Options {
             sharpen: Some(&sharpen),
+            listed_pairs: self.listed_pairs(&circumstances)?,
             ..self.verdict_options()
         };
         let mut on_state = self.judge_and_locate(loaded, &applied.plan, &options, 0)?;

@@ -153,9 +153,10 @@ fn missing_keys(
     if !finds_plan && !missing.is_empty() && (expects_plan || !reads_all) {
         return Err(plan_not_read(plan, key, &missing));
     }
+    let expected = first_keys(&policy.expected_paths);
     Ok(missing
         .into_iter()
-        .filter(|_| has_own_rules)
+        .filter(|key| expected.contains(key))
         .map(str::to_owned)
         .collect())
 }

@@ -96,6 +96,18 @@ impl Metadata {
         self.id.iter().chain(&self.aliases)
     }
 
+    /// Whether `id` is one of its aliases, in any way in which Trivy may spell that.
+    pub fn has_alias(&self, id: &str) -> bool {
+        let id = Self::plain_alias(id);
+        self.aliases.iter().any(|it| Self::plain_alias(it) == id)
+    }
+
+    /// Trivy reads an id in any case, and writes the same one with and without `AVD-`.
+    pub fn plain_alias(id: &str) -> String {
+        let id = id.to_ascii_lowercase();
+        id.strip_prefix("avd-").unwrap_or(&id).to_owned()
+    }
+
     /// Reads a list, or one id.
     fn ids_in(given: Option<&Value>) -> Vec<String> {
         match given.and_then(Value::as_array) {

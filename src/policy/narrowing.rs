@@ -65,10 +65,7 @@ impl Disabled {
             Self::OfSeverity(severity) => metadata.severity == Some(*severity),
             Self::Named(pattern) => {
                 let mut names = iter::once(&rule.path).chain(metadata.names());
-                let is_trivys_long_id =
-                    |alias: &String| pattern.to_string().strip_prefix("AVD-") == Some(alias);
-                names.any(|it| pattern.matches(it))
-                    || metadata.aliases.iter().any(is_trivys_long_id)
+                names.any(|it| pattern.matches(it)) || metadata.has_alias(&pattern.to_string())
             }
         }
     }

@@ -61,6 +61,8 @@ pub struct Policy {
     pub input_paths: BTreeSet<Vec<Str>>,
     /// The same for the rules that are not bundled.
     pub own_input_paths: BTreeSet<Vec<Str>>,
+    /// Those of them that are not only read under a `with input as`, and so must be in the input that is given.
+    pub expected_paths: BTreeSet<Vec<Str>>,
     /// Likely mistakes in the policy.
     pub notices: Vec<Notice>,
     /// Whether a builtin that fails is an error, where it would be undefined.
@@ -121,7 +123,8 @@ impl Policy {
         // A plan of another kind must still be refused, as the skipped rules would not find it.
         input_paths.extend(skipped.first().map(|_| vec!["resource_changes".into()]));
         let own = chosen.iter().filter(|it| !is_bundled(it));
-        let own_input_paths = program.input_paths(own.map(|it| it.id));
+        let own_input_paths = program.input_paths(own.clone().map(|it| it.id));
+        let expected_paths = program.paths_of_given_input(own.map(|it| it.id));
 
         let sources = Arc::new(sources);
         let compiled = |it: &&Definition| {
@@ -175,6 +178,7 @@ impl Policy {
             libraries,
             input_paths,
             own_input_paths,
+            expected_paths,
             notices,
             strict_builtin_errors: false,
         })

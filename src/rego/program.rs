@@ -53,11 +53,34 @@ pub struct Definition {
     /// The rules and functions that it may evaluate directly.
     pub(super) uses: BTreeSet<NodeId>,
     pub(super) input_paths: BTreeSet<Vec<Str>>,
+    /// Where some of those two are only under a `with input as`, the others.
+    pub(super) of_given_input: Option<Reads>,
     /// It, or a rule that it uses, names `after_unknown`.
     pub(super) asks_where_holes_are: bool,
     /// It, or a rule that it uses, prints or can tell an unknown from a known value. So it matters on which view of a
     /// plan it runs, and that no solution is skipped.
     pub is_observant: bool,
+}
+
+/// The rules and the parts of `input` that some literals read.
+#[derive(Debug, Default)]
+pub(super) struct Reads {
+    pub uses: BTreeSet<NodeId>,
+    pub input_paths: BTreeSet<Vec<Str>>,
+}
+
+impl Definition {
+    pub(super) fn add_reads_of_another_input(&mut self, reads: Reads) {
+        if reads.uses.is_empty() && reads.input_paths.is_empty() {
+            return;
+        }
+        self.of_given_input = Some(Reads {
+            uses: self.uses.clone(),
+            input_paths: self.input_paths.clone(),
+        });
+        self.uses.extend(reads.uses);
+        self.input_paths.extend(reads.input_paths);
+    }
 }
 
 impl Program {
@@ -94,14 +117,20 @@ impl Program {
         &self,
         roots: impl IntoIterator<Item = DefinitionId>,
     ) -> BTreeSet<DefinitionId> {
+        self.reachable_by(roots, |definition| &definition.uses)
+    }
+
+    fn reachable_by(
+        &self,
+        roots: impl IntoIterator<Item = DefinitionId>,
+        uses: impl Fn(&Definition) -> &BTreeSet<NodeId>,
+    ) -> BTreeSet<DefinitionId> {
         let mut pending: Vec<DefinitionId> = roots.into_iter().collect();
         let mut reached = BTreeSet::new();
         let mut nodes = BTreeSet::new();
         while let Some(id) = pending.pop() {
             if reached.insert(id) {
-                let fresh = self
-                    .definition(id)
-                    .uses
+                let fresh = uses(self.definition(id))
                     .iter()
                     .filter(|node| nodes.insert(**node));
                 pending.extend(fresh.flat_map(|node| self.tree[*node].all_definitions()));
@@ -118,6 +147,23 @@ impl Program {
             .into_iter()
             .flat_map(|id| self.definition(id).input_paths.iter().cloned())
             .collect()
+    }
+
+    /// Those of [`Program::input_paths`] that are not only read under a `with input as`.
+    pub fn paths_of_given_input(
+        &self,
+        roots: impl IntoIterator<Item = DefinitionId>,
+    ) -> BTreeSet<Vec<Str>> {
+        let reached = self.reachable_by(roots, |it| {
+            (it.of_given_input.as_ref()).map_or(&it.uses, |reads| &reads.uses)
+        });
+        let paths = reached
+            .into_iter()
+            .map(|id| self.definition(id))
+            .flat_map(|it| {
+                (it.of_given_input.as_ref()).map_or(&it.input_paths, |reads| &reads.input_paths)
+            });
+        paths.cloned().collect()
     }
 }
 

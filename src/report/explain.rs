@@ -95,6 +95,9 @@ fn one_rule(explained: &Explained, verbose: bool, out: &mut dyn Write) -> io::Re
         let quotation = wording::Statement::of(finding, &finding.message).quotation;
         let message = quotation.as_ref().unwrap_or(&finding.message);
         writeln!(out, "  {}{label}", terminal(message))?;
+        if let Some(pairs) = wording::possible_pairs(finding) {
+            writeln!(out, "    {DIM}{pairs}{DIM:#}")?;
+        }
     }
     if *verdict == Verdict::Pass {
         let title = rule

@@ -3,6 +3,7 @@
 //! An entry has to outlive everyday changes: the first apply, a `moved` block, an upgrade that rewords a bundled rule.
 //! It must still excuse only the one finding that it stands for, and nothing worse.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
@@ -112,6 +113,11 @@ impl Baseline {
             *plan = files::name_from(Path::new("."), Path::new(plan));
         }
         Ok(baseline)
+    }
+
+    /// The rules that its entries name.
+    pub(super) fn rules(&self) -> BTreeSet<&str> {
+        self.entries.iter().map(|it| it.rule.as_str()).collect()
     }
 
     pub fn entry_count(&self) -> usize {
@@ -232,8 +238,11 @@ impl Allowance<'_> {
         }
     }
 
-    /// Uses up the entry that excuses `finding`, if there is one.
+    /// Uses up the entry that excuses `finding`, if there is one. None excuses counted pairs, which may be new ones.
     pub fn take(&mut self, finding: &Finding, context: &PlanContext) -> bool {
+        if finding.possible_pairs > 0 {
+            return false;
+        }
         let address = finding.address.as_deref().unwrap_or_default();
         let as_it_is = Candidate {
             finding,

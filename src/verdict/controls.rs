@@ -48,11 +48,12 @@ impl<'a> ByControl<'a> {
         let known = framework.controls().into_iter();
         let mut controls: BTreeMap<&str, _> = known.map(|id| (id, uncovered(id))).collect();
         let is_incomplete = report.is_inconclusive() || report.unapplied > 0;
+        let by_rule: Vec<_> = report.judgements.iter().map(findings_by_rule).collect();
         for rule in &report.rules {
             for id in rule.metadata.controls.of(framework) {
                 let is_elsewhere =
                     |resource_type: &str| framework.is_of_other_service(id, resource_type);
-                let status = match status_of(rule, report, is_elsewhere) {
+                let status = match status_of(rule, report, &by_rule, is_elsewhere) {
                     ControlStatus::Pass if is_incomplete => ControlStatus::Indeterminate,
                     status => status,
                 };
@@ -75,8 +76,25 @@ impl<'a> ByControl<'a> {
     }
 }
 
-/// A waiver, a baseline or `--min-severity` opens the gate, and does not make a control hold.
-fn status_of(rule: &Rule, report: &Report, is_elsewhere: impl Fn(&str) -> bool) -> ControlStatus {
+type FindingsByRule<'a> = BTreeMap<usize, Vec<&'a Finding>>;
+
+fn findings_by_rule(judgement: &Judgement) -> FindingsByRule<'_> {
+    let mut by_rule = FindingsByRule::new();
+    for finding in &judgement.findings {
+        let own = by_rule.entry(finding.rule.index).or_default();
+        own.extend(finding.each_resource());
+    }
+    by_rule
+}
+
+/// `by_rule` has the findings of each judgement. A waiver, a baseline or `--min-severity` opens the gate, and
+/// does not make a control hold.
+fn status_of(
+    rule: &Rule,
+    report: &Report,
+    by_rule: &[FindingsByRule],
+    is_elsewhere: impl Fn(&str) -> bool,
+) -> ControlStatus {
     let counts = |finding: &&Finding| {
         let address = finding
             .address
@@ -84,23 +102,25 @@ fn status_of(rule: &Rule, report: &Report, is_elsewhere: impl Fn(&str) -> bool) 
             .and_then(|it| it.parse::<Address>().ok());
         !address.is_some_and(|it| is_elsewhere(&it.resource_type))
     };
-    let on_plan = |judgement: &Judgement| {
+    let on_plan = |(judgement, by_rule): (&Judgement, &FindingsByRule)| {
         let outcome = judgement.outcomes.get(rule.index)?;
-        let own = judgement
-            .findings
-            .iter()
-            .filter(|it| it.rule.index == rule.index);
-        let findings: Vec<_> = own.flat_map(Finding::each_resource).collect();
+        let findings = by_rule.get(&rule.index).map_or(&[][..], Vec::as_slice);
         // Where the gate dropped the worst finding, nothing says which resource it was about.
         let has_worst = findings.iter().any(|it| it.verdict == outcome.verdict);
-        let verdicts = findings.into_iter().filter(counts).map(|it| it.verdict);
+        let verdicts = findings.iter().copied().filter(counts).map(|it| it.verdict);
         Some(match verdicts.max().unwrap_or(Verdict::Pass) {
             _ if outcome.exceptions > 0 => outcome.verdict.max(Verdict::Indeterminate),
             verdict if has_worst => verdict,
             _ => outcome.verdict,
         })
     };
-    match report.judgements.iter().filter_map(on_plan).max() {
+    match report
+        .judgements
+        .iter()
+        .zip(by_rule)
+        .filter_map(on_plan)
+        .max()
+    {
         Some(Verdict::Fail) => ControlStatus::Fail,
         Some(Verdict::Pass) if !report.judged_no_resource() => ControlStatus::Pass,
         _ => ControlStatus::Indeterminate,

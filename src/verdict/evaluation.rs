@@ -12,7 +12,7 @@ use super::hits::{Hit, Hits};
 use super::results::{self, Binding, Exceptions};
 use super::subject::Resources;
 use super::unsettled::Unsettled;
-use super::{DescribedUnknown, Finding, Standing, Verdict};
+use super::{DescribedUnknown, Finding, ListedPairs, Standing, Verdict};
 use crate::files::Limits;
 use crate::notice::Notice;
 use crate::policy::{Level, Metadata, Policy, Rule, Target, extensions};
@@ -52,6 +52,7 @@ pub struct Evaluation<'a> {
     pub resources: &'a dyn Resources,
     pub limits: Limits,
     pub counting: Counting,
+    pub listed_pairs: ListedPairs,
     /// Without this, every rule runs to its end.
     pub patience: Option<Patience>,
     /// Called with what each rule is given up on, while other cores go on with the rest.
@@ -69,6 +70,7 @@ impl<'a> Evaluation<'a> {
             resources,
             limits,
             counting: Counting::default(),
+            listed_pairs: ListedPairs::default(),
             patience: None,
             on_giving_up: None,
             focus: None,
@@ -123,7 +125,6 @@ impl<'a> Evaluation<'a> {
         let options = rego::Options {
             host: Some(&host),
             keys: Some(keys),
-            counting: Some(self.counting),
             focus: self.focus.map(|focus| focus as _),
             ..self.options()
         };
@@ -167,6 +168,7 @@ impl<'a> Evaluation<'a> {
         let mut sink = |result: &Value, holds: Condition, binding: Binding| {
             hits.add_within(&queue.room, result, holds.and(applies.clone()), binding);
         };
+        evaluator.count_pairs((!self.listed_pairs.has(rule)).then_some(self.counting));
         let mut given_up_on = None;
         if exceptions == 0 {
             given_up_on = evaluator.patiently(id, self.patience, |evaluator| {

@@ -14,7 +14,7 @@ use super::evidence::Scene;
 use super::hits::Hit;
 use super::sharpened::Need;
 use super::subject::{OfPlan, Resources, address_of};
-use super::{Extent, Finding, Judgement, Outcome, Sharpened, Verdict, merge, unset};
+use super::{Extent, Finding, Judgement, ListedPairs, Outcome, Sharpened, Verdict, merge, unset};
 use crate::files::Limits;
 use crate::notice::{Notice, NoticeKind};
 use crate::plan::{Action, Mode, Plan, ResourceChange};
@@ -44,6 +44,7 @@ pub struct Options<'a> {
     /// Whether to work out [`Outcome::inferred`] for every rule, which takes another evaluation.
     pub ask_about_passes: bool,
     pub counting: Counting,
+    pub listed_pairs: ListedPairs,
     /// Called, on any thread, as soon as it is certain that `sharpen` will be.
     pub prepare_to_sharpen: Option<&'a (dyn Fn(Extent) + Sync)>,
     /// Called only if the values alone leave something indeterminate, or to learn what is unset.
@@ -262,6 +263,7 @@ impl<'o> Judge<'_, 'o> {
         let is_first = patience.is_some_and(|it| it.stops_in_doubt);
         evaluation.on_giving_up = is_first.then_some(&prepare);
         evaluation.counting = options.counting;
+        evaluation.listed_pairs = options.listed_pairs.clone();
         let mut ran = nothing_yet(policy);
         let mut scene = self.scene.cloned();
         if (rules.iter()).any(|rule| !matches!(rule.target, Target::Constraint { .. })) {

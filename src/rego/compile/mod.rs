@@ -71,13 +71,14 @@ impl Program {
                         .collect::<Result<Vec<_>, _>>()
                         .map_err(|error| errors.push(error)),
                 );
-                definition.uses = resolver.uses;
                 definition.asks_where_holes_are = analysis::note_strings(rule, &mut strings);
                 definition.is_observant = definition.asks_where_holes_are
                     || resolver.prints
                     || analysis::calls_host(rule, options.host);
                 prints |= resolver.prints;
+                definition.uses = resolver.uses;
                 definition.input_paths = resolver.input_paths;
+                definition.add_reads_of_another_input(resolver.elsewhere);
                 input_arguments.push(resolver.input_arguments);
             }
         }

@@ -1,6 +1,7 @@
 //! Resolves the names in rules and their literals.
 
 use std::collections::BTreeSet;
+use std::mem::{replace, take};
 
 use super::metadata::Chain;
 use super::names::{Global, Names};
@@ -8,7 +9,7 @@ use super::resolved::{Branch, Closure, Literal, LiteralKind, Query, Term, TermKi
 use super::scopes::{Scopes, pattern_variables};
 use crate::rego::ast::{self, RuleKind};
 use crate::rego::ir::{Callee, Replacement};
-use crate::rego::program::NodeId;
+use crate::rego::program::{NodeId, Reads};
 use crate::rego::{Error, ErrorKind, Span};
 use crate::value::{Str, Value};
 
@@ -20,6 +21,8 @@ pub struct Resolver<'a> {
     mocked: &'a mut Vec<Callee>,
     pub uses: BTreeSet<NodeId>,
     pub input_paths: BTreeSet<Vec<Str>>,
+    /// What is read under a `with input as`, which `uses` and `input_paths` lack.
+    pub elsewhere: Reads,
     pub prints: bool,
     /// The parts of the input that were handed to a builtin which reads only some of them. A function that replaces
     /// the builtin may read the rest.
@@ -35,6 +38,7 @@ impl<'a> Resolver<'a> {
             mocked,
             uses: BTreeSet::new(),
             input_paths: BTreeSet::new(),
+            elsewhere: Reads::default(),
             prints: false,
             input_arguments: Vec::new(),
         }
@@ -65,7 +69,7 @@ impl<'a> Resolver<'a> {
             body: self.body(&branch.body)?,
             keys: self.terms(&rule.path)?,
             value: self.term(&branch.value)?,
-            variables: std::mem::take(&mut self.scopes.variables),
+            variables: take(&mut self.scopes.variables),
         })
     }
 
@@ -103,7 +107,7 @@ impl<'a> Resolver<'a> {
             body.extend(check.map(|kind| Literal { span, kind }));
             expressions.push((span, slot));
         }
-        let mut variables = std::mem::take(&mut self.scopes.variables);
+        let mut variables = take(&mut self.scopes.variables);
         // A query's caller reads every variable, so none may look unused and be left unbound.
         variables
             .iter_mut()
@@ -146,6 +150,23 @@ impl<'a> Resolver<'a> {
             .iter()
             .map(|with| self.replacement(with))
             .collect::<Result<Vec<_>, _>>()?;
+        let is_whole_input =
+            |it: &Replacement<Term>| matches!(it, Replacement::Input(path, _) if path.is_empty());
+        if !replacements.iter().any(is_whole_input) {
+            return self.literal_under(literal, replacements);
+        }
+        let (uses, paths) = (take(&mut self.uses), take(&mut self.input_paths));
+        let resolved = self.literal_under(literal, replacements);
+        (self.elsewhere.uses).extend(replace(&mut self.uses, uses));
+        (self.elsewhere.input_paths).extend(replace(&mut self.input_paths, paths));
+        resolved
+    }
+
+    fn literal_under(
+        &mut self,
+        literal: &ast::Literal,
+        replacements: Vec<Replacement<Term>>,
+    ) -> Result<Option<Literal>, Error> {
         let kind = match &literal.kind {
             ast::LiteralKind::Term(term) => self.statement(term)?,
             ast::LiteralKind::Unify(left, right) => {

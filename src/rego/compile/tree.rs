@@ -58,6 +58,7 @@ pub fn plant(modules: &[Module]) -> Result<(Tree, Vec<Definition>), Error> {
                 node,
                 branches: Vec::new(),
                 uses: Default::default(),
+                of_given_input: None,
                 input_paths: Default::default(),
                 asks_where_holes_are: false,
                 is_observant: false,

@@ -28,7 +28,14 @@ impl Evaluator<'_> {
         {
             return Ok(found.clone());
         }
-        let found = if self.world.replaces(&node.path) {
+        let found = self.unless_too_doubtful(id, |this| this.fresh_document(id))?;
+        self.world.documents.insert(id, found.clone());
+        Ok(found)
+    }
+
+    fn fresh_document(&mut self, id: NodeId) -> Result<Option<Conditional>> {
+        let node = &self.program.tree[id];
+        Ok(if self.world.replaces(&node.path) {
             self.world.data_at(&node.path).map(Conditional::from)
         } else if node.kind == NodeKind::Branching {
             self.package(node)?.map(Conditional::from)
@@ -41,9 +48,7 @@ impl Evaluator<'_> {
                 NodeKind::Function(_) | NodeKind::Branching => None,
             };
             self.world.patch_below(&node.path, own)
-        };
-        self.world.documents.insert(id, found.clone());
-        Ok(found)
+        })
     }
 
     fn package(&mut self, node: &Node) -> Result<Option<Found>> {

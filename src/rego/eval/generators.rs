@@ -150,8 +150,9 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Flow> {
         self.budget.spend(1)?;
         // The probes are asked first, since building a node's path costs more than ruling it out.
+        // They can seldom rule out an unknown.
         if (walk.destination).is_none_or(|path| path.len() == walk.keys.len())
-            && self.may_meet(walk.probes, node, frame)?
+            && (node.as_unknown().is_some() || self.may_meet(walk.probes, node, frame)?)
             && self.visit(
                 || Value::array(walk.keys.iter().cloned()),
                 node,

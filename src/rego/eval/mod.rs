@@ -61,8 +61,6 @@ pub struct Options<'a> {
     pub context: Option<Context>,
     pub host: Option<&'a dyn Host>,
     pub observer: Option<&'a mut dyn Observer>,
-    /// With this, [`Evaluator::solutions`] may give one solution for many possible pairs of a join.
-    pub counting: Option<Counting>,
     /// With this, [`Evaluator::solutions`] tries only the members that it accepts in a body's first iteration.
     pub focus: Option<&'a dyn Fn(&Value) -> bool>,
     /// What other evaluators of the same program and input have read for their indexes.
@@ -149,7 +147,7 @@ impl<'a> Evaluator<'a> {
             host: options.host,
             observer: options.observer,
             operands: Vec::new(),
-            counting: options.counting,
+            counting: None,
             focus: options.focus,
             is_outermost: false,
             allowance: Default::default(),
@@ -160,6 +158,11 @@ impl<'a> Evaluator<'a> {
     pub fn set_input(&mut self, input: Option<Value>) {
         self.context.listed_holes = ListedHoles::of(input.as_ref());
         self.world = self.world.with_input(input);
+    }
+
+    /// With `counting`, [`Evaluator::solutions`] may from now on give one solution for many possible pairs of a join.
+    pub fn count_pairs(&mut self, counting: Option<Counting>) {
+        self.counting = counting;
     }
 
     /// Every solution of one definition, in no promised order and perhaps with repeats. A function

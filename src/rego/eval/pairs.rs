@@ -28,14 +28,6 @@ pub struct Counting {
     pub smallest_crowd: usize,
 }
 
-impl Counting {
-    /// Every pair is listed.
-    pub const NEVER: Self = Self {
-        after: usize::MAX,
-        smallest_crowd: usize::MAX,
-    };
-}
-
 impl Default for Counting {
     fn default() -> Self {
         Self {

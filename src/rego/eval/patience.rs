@@ -1,6 +1,7 @@
 //! Lets a caller give a definition up, where it has a better input to try it on.
 
 use super::{Evaluator, Result};
+use crate::rego::program::NodeId;
 use crate::rego::{DefinitionId, Error, ErrorKind};
 use crate::value::Causes;
 
@@ -16,6 +17,8 @@ pub struct Patience {
 pub(super) struct Allowance {
     pub stops_in_doubt: bool,
     pub last_doubt: usize,
+    /// How many doubts were allowed in all.
+    whole: usize,
     given_up_on: Option<Causes>,
 }
 
@@ -24,6 +27,7 @@ impl Default for Allowance {
         Self {
             stops_in_doubt: false,
             last_doubt: usize::MAX,
+            whole: usize::MAX,
             given_up_on: None,
         }
     }
@@ -41,6 +45,7 @@ impl Evaluator<'_> {
     ) -> Result<Option<Causes>> {
         if let Some(patience) = patience.filter(|_| !self.program.definition(id).is_observant) {
             self.allowance.stops_in_doubt = patience.stops_in_doubt;
+            self.allowance.whole = patience.doubts;
             self.allowance.last_doubt = self.doubts.pushed.saturating_add(patience.doubts);
         }
         let mark = self.doubts.mark();
@@ -50,6 +55,24 @@ impl Evaluator<'_> {
             return Ok(Some(causes));
         }
         outcome.map(|()| None)
+    }
+
+    /// Does `work`, which evaluates a document. Each rule that needs one would otherwise use up its patience on it anew.
+    pub(super) fn unless_too_doubtful<T>(
+        &mut self,
+        id: NodeId,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let is_limited = self.allowance.last_doubt != usize::MAX;
+        if is_limited && self.world.too_doubtful.contains(&id) {
+            return Err(self.give_up(Causes::default()));
+        }
+        let before = self.doubts.pushed;
+        let outcome = work(self);
+        if outcome.is_err() && self.doubts.pushed - before > self.allowance.whole / 2 {
+            self.world.too_doubtful.insert(id);
+        }
+        outcome
     }
 
     /// The error that leads back to [`Evaluator::patiently`]. Nothing that was cut short by it is remembered.

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::doubts::Conditional;
 use super::memo::Memo;
@@ -20,6 +20,8 @@ pub struct World {
     replaced: Rc<Vec<(Vec<Value>, Value)>>,
     mocks: Vec<(Callee, Mock)>,
     pub documents: HashMap<NodeId, Option<Conditional>>,
+    /// The documents that have each used up most of a patience, and not come to their end.
+    pub too_doubtful: HashSet<NodeId>,
     pub memo: Memo,
 }
 
@@ -38,6 +40,7 @@ impl World {
             replaced: Rc::default(),
             mocks: Vec::new(),
             documents: Default::default(),
+            too_doubtful: HashSet::default(),
             memo: Memo::default(),
         }
     }

@@ -287,10 +287,11 @@ impl<'a> Explainer<'a> {
             limits: self.limits,
             host: Some(&host),
             observer: Some(&mut recorder),
-            counting: Some(Default::default()),
             ..Default::default()
         };
-        Evaluator::new(program, input, data, options).solutions(id, &mut |_| {})?;
+        let mut evaluator = Evaluator::new(program, input, data, options);
+        evaluator.count_pairs(Some(Default::default()));
+        evaluator.solutions(id, &mut |_| {})?;
         Ok(Watched {
             program,
             attempts: recorder.attempts,

@@ -88,7 +88,11 @@ impl Explainer<'_> {
         doubts: &[Step],
     ) -> miette::Result<Vec<Trial>> {
         let mut trials = Vec::new();
-        for Link { unknown, .. } in chains.iter().take(MAX_UNKNOWNS_TRIED) {
+        // Among more unknowns than can be listed, one of another resource settles nothing, and each try costs a join.
+        let is_telling = |link: &&Link| {
+            !finding.unknowns_truncated || finding.address.as_ref() == Some(&link.unknown.address)
+        };
+        for Link { unknown, .. } in chains.iter().filter(is_telling).take(MAX_UNKNOWNS_TRIED) {
             let Ok((position, path)) = self
                 .plan
                 .locate(&format!("{}.{}", unknown.address, unknown.path))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Tool, Waiver};
 use crate::plan::{Address, ModulePath};
-use crate::policy::Rule;
+use crate::policy::{Metadata, Rule};
 use crate::text::Pattern;
 use crate::verdict::Finding;
 use crate::verdict::gate::names_rule;
@@ -30,7 +30,7 @@ impl Index {
         for (place, waiver) in waivers.into_iter().enumerate() {
             let by_address = index
                 .places
-                .entry(rule_key(&key(&waiver.rule)))
+                .entry(Metadata::plain_alias(&key(&waiver.rule)))
                 .or_default();
             let places = by_address.entry(key(&waiver.address)).or_default();
             places.push(place);
@@ -48,7 +48,7 @@ impl Index {
         let aliases = rule.metadata.aliases.iter().map(String::as_str);
         let rule_names = aliases.chain([rule.path.as_str(), finding.rule_id(), STARRED]);
         let of_rule: Vec<_> = rule_names
-            .filter_map(|name| self.places.get(&rule_key(name)))
+            .filter_map(|name| self.places.get(&Metadata::plain_alias(name)))
             .collect();
         if of_rule.is_empty() {
             return Vec::new();
@@ -74,12 +74,6 @@ impl Index {
     }
 }
 
-/// Trivy reads an id in any case, and writes the same one with and without `AVD-`.
-fn rule_key(id: &str) -> String {
-    let id = id.to_ascii_lowercase();
-    id.strip_prefix("avd-").unwrap_or(&id).to_owned()
-}
-
 /// Whether another tool's comment names the rule. Checkov's ids all start with `CKV`, which keeps a star in a comment
 /// for Trivy from reaching them.
 pub fn names_alias(waiver: &Waiver, rule: &Rule) -> bool {
@@ -87,8 +81,8 @@ pub fn names_alias(waiver: &Waiver, rule: &Rule) -> bool {
     if waiver.tool() != Tool::Trivy {
         return aliases.any(|alias| waiver.rule.matches(alias));
     }
-    let pattern = Pattern::from(rule_key(&waiver.rule.to_string()));
-    aliases.any(|alias| !alias.starts_with("CKV") && pattern.matches(&rule_key(alias)))
+    let pattern = Pattern::from(Metadata::plain_alias(&waiver.rule.to_string()));
+    aliases.any(|alias| !alias.starts_with("CKV") && pattern.matches(&Metadata::plain_alias(alias)))
 }
 
 /// The address, the resource that it is an instance of, and each module that holds it, with and without their keys.
