@@ -51,3 +51,24 @@ pub fn explain(workloads: &Workloads, options: &Options) -> Result<()> {
     }
     Ok(())
 }
+
+/// `revalidate` with `--record` and without, and without the source.
+pub fn record(workloads: &Workloads, options: &Options) -> Result<()> {
+    heading(&["plan", "with a record", "without", "ratio"]);
+    let scratch = workloads.file("other");
+    for modules in SIZES {
+        let plan = workloads.estate(modules)?;
+        let mut revalidate = options.with_policy("revalidate", &plan, Path::new("builtin:all"));
+        revalidate.arg(workloads.estate_state(modules)?);
+        let without = measure(&mut revalidate, &scratch, options.runs)?;
+        let record = workloads.file(&format!("record-{modules}.json"));
+        let with = measure(
+            revalidate.arg("--record").arg(record),
+            &scratch,
+            options.runs,
+        )?;
+        let ratio = with.seconds / without.seconds;
+        println!("| estate {modules} | {with} | {without} | {ratio:.1} |");
+    }
+    Ok(())
+}

@@ -30,11 +30,12 @@ const FLOOR_FLAG: &str = "--only-parse";
 type Table = fn(&Workloads, &Options) -> Result<()>;
 
 /// The workloads beside [`tables::CHECKS`].
-const TABLES: [(&str, Table); 7] = [
+const TABLES: [(&str, Table); 8] = [
     ("show", tables::show),
     ("inference", tables::inference),
     ("estate", estate::growth),
     ("explain", estate::explain),
+    ("record", estate::record),
     ("roots", roots::growth),
     ("aws-samples", field::samples),
     ("scanners", field::scanners),

@@ -44,6 +44,12 @@ impl Workloads {
         self.generate("make_estate.py", &modules.to_string(), &name)
     }
 
+    pub fn estate_state(&self, modules: usize) -> Result<PathBuf> {
+        let plan = self.estate(modules)?.display().to_string();
+        let name = format!("estate-{modules}-state.json");
+        self.generate("make_estate_state.py", &plan, &name)
+    }
+
     pub fn policy(&self, name: &str) -> Result<PathBuf> {
         let written = project().join(format!("benches/workloads/{name}.rego"));
         if written.exists() {

@@ -124,3 +124,36 @@ impl<'a> ByAddress<'a> {
         all.any(|hit| may_become(&earlier.message, &hit.message))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::{Causes, Condition};
+
+    fn hit(message: &str, doubt: Option<Causes>, pairs: usize) -> Hit {
+        Hit {
+            result: message.into(),
+            message: message.to_owned(),
+            address: None,
+            doubt,
+            condition: Condition::YES,
+            unsettled: Default::default(),
+            basis: None,
+            pairs,
+        }
+    }
+
+    #[test]
+    fn a_fail_that_was_among_counted_pairs_is_not_given_the_first_pairs_assumptions() {
+        for (pairs, expected) in [(0, "of the first hole"), (40, UNTRACED)] {
+            let in_doubt = hit(&format!("a has {HOLE}"), Some(Causes::of(HoleId(1))), pairs);
+            let before = Ran {
+                hits: vec![in_doubt],
+                ..Ran::default()
+            };
+            let assumptions = |_| vec!["of the first hole".to_owned()];
+            let inferred = Inferred::between(&before, &[hit("a has b", None, 0)], &assumptions);
+            assert_eq!(inferred.of_failures[&0], [expected]);
+        }
+    }
+}

@@ -5,3 +5,4 @@ mod attachments;
 mod evidence;
 mod expressions;
 mod generated;
+mod wanted;

@@ -88,7 +88,7 @@ impl Explainer<'_> {
         doubts: &[Step],
     ) -> miette::Result<Vec<Trial>> {
         let mut trials = Vec::new();
-        // Among more unknowns than can be listed, one of another resource settles nothing, and each try costs a join.
+        // Among more unknowns than can be listed, another resource's is only one of a crowd, and each try costs a join.
         let is_telling = |link: &&Link| {
             !finding.unknowns_truncated || finding.address.as_ref() == Some(&link.unknown.address)
         };

@@ -1,7 +1,8 @@
-//! What makes judging fast changes no verdict: counting pairs, leaving the values at the first doubt, and sharing the
-//! rules among cores.
+//! What makes judging fast changes no verdict: counting pairs, leaving the values at the first doubt, inferring only
+//! some holes, and sharing the rules among cores.
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
@@ -11,9 +12,10 @@ use super::{Trial, each_finding, plan_of, policy_of, seeds};
 use crate::plan::Plan;
 use crate::rego::Counting;
 use crate::threads::in_parallel;
-use crate::value::Value;
+use crate::value::{HoleId, Value};
 use crate::verdict::{
-    FailOn, Finding, Gate, Judgement, Options, Report, Sharpened, Verdict, judge, may_become,
+    Extent, FailOn, Finding, Gate, Judgement, Options, Report, Sharpened, Verdict, judge,
+    may_become,
 };
 
 const LISTS: &str = r#"package main
@@ -210,6 +212,59 @@ fn a_rule_has_the_verdict_of_the_values_or_else_that_of_the_sharpened_plan() {
         inferred += usize::from(each_finding(&actual).any(|it| !it.inferred.is_empty()));
     }
     assert!(inferred > seeds().count() / 10, "only {inferred}");
+}
+
+/// `plan` with only the holes that are `worked_out` as they are in `sharp`.
+fn sharpened_in_part(plan: &Plan, sharp: &Plan, worked_out: &BTreeSet<HoleId>) -> Plan {
+    let mut part = plan.clone();
+    for (position, change) in sharp.changes().iter().enumerate() {
+        for (hole, path) in plan.holes_of(position) {
+            if worked_out.contains(&hole) {
+                let value = path.get(&change.after).unwrap().clone();
+                part.set_at(position, &path, value).unwrap();
+            }
+        }
+    }
+    part
+}
+
+#[test]
+fn whichever_holes_are_inferred_first_the_findings_are_those_of_all() {
+    let (mut sufficed, mut fell_short) = (0, 0);
+    for mut trial in seeds().filter_map(Trial::new) {
+        let plan = plan_of(trial.volumes.plan());
+        let sharp = sharpened(&plan, &mut trial.rng);
+        let holes = (0..plan.changes().len()).flat_map(|position| plan.holes_of(position));
+        let first: BTreeSet<_> = holes.map(|it| it.0).filter(|_| trial.rng.bool()).collect();
+        let last_extent = Cell::new(None);
+        let findings = |starts_in_part: bool| {
+            let sharpen = |extent| {
+                last_extent.set(Some(extent));
+                let is_part = starts_in_part && extent == Extent::SpeltOut;
+                let part = is_part.then(|| sharpened_in_part(&plan, &sharp, &first));
+                Ok(Some(Sharpened {
+                    plan: part.unwrap_or_else(|| sharp.clone()),
+                    assumptions: Box::new(|_| Vec::new()),
+                    worked_out: is_part.then(|| Box::new(|hole| first.contains(&hole)) as _),
+                }))
+            };
+            let options = Options {
+                sharpen: Some(&sharpen),
+                ..Options::default()
+            };
+            let judgement = judge(&trial.policy, &plan, &options).ok()?;
+            let each = each_finding(&judgement).map(|it| (told(it), &it.unsettled));
+            Some(format!("{:?}", each.collect::<Vec<_>>()))
+        };
+        let Some(of_all) = findings(false) else {
+            continue;
+        };
+        assert_eq!(findings(true), Some(of_all), "{}", trial.described);
+        sufficed += usize::from(last_extent.get() == Some(Extent::SpeltOut));
+        fell_short += usize::from(last_extent.get() == Some(Extent::Whole));
+    }
+    let least = seeds().count() / 20;
+    assert!(sufficed.min(fell_short) > least, "{sufficed}, {fell_short}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::fixture::{check, check_json, findings, plan, project, resource};
+use crate::common::Sandbox;
 
 const EACH: usize = 80;
 const JOIN: &str = r#"roles := [r | some r in input.resource_changes; r.type == "role"]
@@ -99,4 +100,53 @@ fn pairs_that_are_each_waived_or_minor_do_not_block() {
     let waiver = "[[waiver]]\nrule = '*'\naddress = 'grant.*'\nreason = 'reviewed'\n";
     sandbox.write("planverdict.toml", waiver);
     check(&sandbox, &strictly).exits(0);
+}
+
+/// Roles and grants whose keys are all unknown, under [`JOIN`] and a `warn` rule.
+fn crowd() -> Sandbox {
+    let resources = (0..40).flat_map(|at| {
+        [
+            resource(&format!("role.r{at}"), json!({"name": "?"})),
+            resource(&format!("grant.g{at}"), json!({"role": "?"})),
+        ]
+    });
+    project(
+        &plan(resources),
+        &format!("{JOIN}\nwarn contains \"other\""),
+    )
+}
+
+#[test]
+fn a_waiver_or_a_baseline_of_another_rule_leaves_the_pairs_counted() {
+    let sandbox = crowd();
+    let is_counted = |flags: &[&str]| {
+        let flags = [&["--fail-on", "indeterminate"], flags].concat();
+        let report = check_json(&sandbox, &flags).exits(1).json();
+        let mut findings = report["findings"].as_array().unwrap().iter();
+        findings.any(|it| it["possible_pairs"].is_number())
+    };
+    assert!(is_counted(&["--min-severity", "high"]));
+    for (rule, expected) in [("main.warn", true), ("main.deny", false)] {
+        let entry = json!({"rule": rule, "address": null, "message": "other", "verdict": "fail"});
+        let baseline = json!({"format_version": 1, "entries": [entry]});
+        sandbox.write("known.json", baseline.to_string());
+        assert_eq!(
+            is_counted(&["--baseline", "known.json"]),
+            expected,
+            "{rule}"
+        );
+
+        let waiver = format!("[[waiver]]\nrule = '{rule}'\naddress = 'grant.g1'\nreason = 'r'\n");
+        sandbox.write("waived.toml", waiver);
+        assert_eq!(is_counted(&["--config", "waived.toml"]), expected, "{rule}");
+    }
+}
+
+#[test]
+fn explain_says_how_many_pairs_a_finding_stands_for() {
+    let sandbox = crowd();
+    let by_role = JOIN.replace("grant.address, role.address", "role.address, grant.address");
+    sandbox.write("policy/main.rego", format!("package main\n{by_role}"));
+    let text = sandbox.run(&["explain", "plan.json", "role.r39"]).stdout;
+    assert!(text.contains("stands for up to 38 more pairs"), "{text}");
 }

@@ -3,6 +3,7 @@
 mod attachments;
 mod binary_plans;
 mod defaults;
+mod extent;
 mod providers;
 mod seams;
 mod sources;

@@ -187,6 +187,22 @@ fn data_goes_under_its_folders() {
 }
 
 #[test]
+fn a_key_that_is_read_only_of_a_replaced_input_is_not_missing() {
+    let rules = r#"is_open if input.encrypted == false
+        deny contains rc.address if {
+            some rc in input.resource_changes
+            is_open with input as rc.change.after
+        }"#;
+    let sandbox = project(&volumes(), rules);
+    let report = check_json(&sandbox, &["--strict"]).exits(1);
+    assert_eq!(notices(&report), [""; 0]);
+
+    let also_of_the_plan = format!("package main\n{rules}\nwarn contains 1 if is_open");
+    sandbox.write("policy/main.rego", also_of_the_plan);
+    assert_eq!(notices(&check_json(&sandbox, &[])), ["missing_input"]);
+}
+
+#[test]
 fn the_plan_goes_where_the_policy_looks() {
     let rules =
         ENCRYPTED.replace("input.", "input.tfplan.") + "\ndeny contains input.tfrun.workspace";
