@@ -92,7 +92,7 @@ pub fn judge(
     };
     let mut setup = Setup {
         sarif_suppressed: args.output.keeps_suppressed(&config),
-        ..Setup::with_config(&rules, config, files, reader)?
+        ..Setup::with_source_unread(&rules, config, files, reader)?
     };
     if subject == Subject::WhatExists {
         setup.engine = setup.engine.for_audit();

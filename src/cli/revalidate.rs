@@ -49,7 +49,6 @@ pub fn run(args: &Args, reader: &FileReader) -> miette::Result<Status> {
         sarif_suppressed: args.output.keeps_suppressed(&config),
         ..Setup::with_config(&args.rules, config, files, reader)?
     };
-    setup.engine.named_source()?;
     let engine = setup.engine.for_plan(&args.plan);
     let with_evidence = args.record.is_some() || setup.outputs.has(Format::Html);
     let (settlement, evidence) =

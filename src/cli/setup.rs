@@ -36,13 +36,23 @@ pub struct Files<'a> {
 impl Setup {
     /// For a command that takes no outputs from the configuration file.
     pub fn new(flags: &RuleFlags, files: Files, reader: &FileReader) -> miette::Result<Self> {
-        let setup = Self::with_config(flags, Config::find(flags, reader), files, reader)?;
-        setup.engine.named_source()?;
-        Ok(setup)
+        Self::with_config(flags, Config::find(flags, reader), files, reader)
     }
 
     /// `config` may be an error. That is returned once the outputs are claimed, so that it leaves no earlier report.
     pub fn with_config(
+        typed: &RuleFlags,
+        config: miette::Result<Config>,
+        files: Files,
+        reader: &FileReader,
+    ) -> miette::Result<Self> {
+        let setup = Self::with_source_unread(typed, config, files, reader)?;
+        setup.engine.named_source()?;
+        Ok(setup)
+    }
+
+    /// For [`Engine::check_all`], which reads the source beside the plan.
+    pub fn with_source_unread(
         typed: &RuleFlags,
         config: miette::Result<Config>,
         files: Files,

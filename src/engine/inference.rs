@@ -65,7 +65,7 @@ impl Engine {
         })
     }
 
-    /// Starts the inference on another core, and meanwhile decodes the tables that it will ask for.
+    /// Starts the inference on another core. Whoever asks for it then waits for that.
     pub(super) fn infer_ahead(&self, loaded: &LoadedPlan) {
         if self.options.values_only || self.facts().is_err() {
             return;
@@ -73,7 +73,6 @@ impl Engine {
         let engine = self.with_options(self.options.clone());
         let shared = loaded.sharing_its_inference();
         ahead_of_need(move || drop(engine.inference(&shared)));
-        infer::prepare_for(&loaded.plan);
     }
 
     /// The plan with all that can be inferred of it.

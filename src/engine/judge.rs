@@ -12,8 +12,8 @@ use crate::plan::Plan;
 use crate::policy::Rule;
 use crate::value::Value;
 use crate::verdict::{
-    self, Baseline, FailOn, Finding, Gate, Judgement, ListedPairs, Location, PlanContext, Report,
-    WhatIf,
+    self, Baseline, FailOn, Finding, Gate, Judgement, ListedPairs, Location, PairExcuses,
+    PlanContext, Report, WhatIf,
 };
 
 /// How one judgement differs from the usual.
@@ -61,12 +61,10 @@ impl Engine {
             ask_about_passes: usual.ask_about_passes || circumstances.ask_about_passes,
             data: circumstances.data.clone(),
             ask_about_unset: usual.ask_about_unset || circumstances.is_for_baseline,
-            listed_pairs: self.listed_pairs(circumstances)?,
             ..usual
         };
         let (plan, _) = changed(&loaded.plan, circumstances.what_ifs)?;
-        let mut judgement =
-            self.judge_and_locate(loaded, &plan, &options, circumstances.memory_slack)?;
+        let mut judgement = self.judge_and_locate(loaded, &plan, options, circumstances)?;
         judgement.notices.extend(self.typo_notices(&loaded.plan));
         for notice in self.source_notices(loaded)? {
             if !judgement.notices.contains(&notice) {
@@ -87,25 +85,25 @@ impl Engine {
         loaded: &LoadedPlan,
         plan: &Plan,
     ) -> miette::Result<Judgement> {
-        self.judge_and_locate(loaded, plan, &self.verdict_options(), 0)
+        self.judge_and_locate(
+            loaded,
+            plan,
+            self.verdict_options(),
+            &Circumstances::default(),
+        )
     }
 
     pub(super) fn judge_and_locate(
         &self,
         loaded: &LoadedPlan,
         plan: &Plan,
-        options: &verdict::Options,
-        memory_slack: u64,
+        options: verdict::Options,
+        circumstances: &Circumstances,
     ) -> miette::Result<Judgement> {
-        let policy = self.policy()?;
-        let watchdog = self.watchdog(plan.name(), self.limits(), memory_slack)?;
-        let mut judgement = verdict::judge(policy, plan, options)?;
-        drop(watchdog);
-        judgement.context = self.context_of(loaded);
+        let mut judgement = self.judge_for_gate(loaded, plan, options, circumstances)?;
+        let memory_slack = circumstances.memory_slack;
         judgement.context.brought = self.brought_by(&loaded.plan, &judgement, memory_slack)?;
-        let has_findings = !judgement.findings.is_empty() || !judgement.only_if_unset.is_empty();
-        judgement.context.inline_waivers = self.inline_waivers(loaded, has_findings);
-        if !has_findings {
+        if !judgement.has_findings() {
             return Ok(judgement);
         }
         let beside = || {
@@ -122,6 +120,44 @@ impl Engine {
             }
         }
         Ok(judgement)
+    }
+
+    /// A judgement with its context, whose joins list their pairs where the gate has to tell them apart.
+    fn judge_for_gate(
+        &self,
+        loaded: &LoadedPlan,
+        plan: &Plan,
+        mut options: verdict::Options,
+        circumstances: &Circumstances,
+    ) -> miette::Result<Judgement> {
+        let policy = self.policy()?;
+        let judge = |options: &verdict::Options| {
+            let watchdog = self.watchdog(plan.name(), self.limits(), circumstances.memory_slack)?;
+            let mut judgement = verdict::judge(policy, plan, options)?;
+            drop(watchdog);
+            judgement.context = self.context_of(loaded);
+            judgement.context.inline_waivers =
+                self.inline_waivers(loaded, judgement.has_findings());
+            Ok(judgement)
+        };
+        if circumstances.is_for_baseline {
+            options.listed_pairs = ListedPairs::of_every_rule(policy);
+        }
+        let judgement = judge(&options)?;
+        let excuses = PairExcuses {
+            baseline: circumstances.baseline.as_deref(),
+            waivers: &self.options.waivers,
+            has_least_severity: self.options.min_severity.is_some(),
+            fail_on: (self.options.gates.iter().map(|it| it.fail_on))
+                .fold(self.options.fail_on, Ord::max),
+        };
+        match ListedPairs::needed_for(&judgement, &excuses) {
+            Some(listed_pairs) => judge(&verdict::Options {
+                listed_pairs,
+                ..options
+            }),
+            None => Ok(judgement),
+        }
     }
 
     /// Points at the attribute that the result names in `path`, else at one that it hangs on, else at the block.
@@ -184,28 +220,6 @@ impl Engine {
     fn gates_at(&self, level: FailOn) -> bool {
         let options = &self.options;
         options.fail_on == level || options.gates.iter().any(|gate| gate.fail_on == level)
-    }
-
-    /// A counted finding would block though each of its pairs is in the baseline, waived, or minor.
-    pub(super) fn listed_pairs(
-        &self,
-        circumstances: &Circumstances,
-    ) -> miette::Result<ListedPairs> {
-        let policy = self.policy()?;
-        if circumstances.is_for_baseline {
-            return Ok(ListedPairs::of_every_rule(policy));
-        }
-        let mut listed = ListedPairs::default();
-        if let Some(baseline) = &circumstances.baseline {
-            listed.add_baseline(baseline, policy);
-        }
-        if self.gates_at(FailOn::Indeterminate) {
-            listed.add_waivers(&self.options.waivers, policy);
-            if self.options.min_severity.is_some() {
-                listed.add_own_severities(policy);
-            }
-        }
-        Ok(listed)
     }
 
     /// The gate that the options describe.

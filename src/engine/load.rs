@@ -44,7 +44,7 @@ pub(super) type Plans = Vec<Result<LoadedPlan, PlanError>>;
 pub(super) struct Parsed {
     path: PathBuf,
     is_binary: bool,
-    plans: Vec<Result<Plan, PlanError>>,
+    pub plans: Vec<Result<Plan, PlanError>>,
 }
 
 /// The `input` of a query: a plan, a state, or any other JSON or YAML.

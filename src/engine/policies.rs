@@ -120,6 +120,7 @@ impl Engine {
         if let Some(compiled) = compiled.filter(|it| !it.data_secrets.is_empty()) {
             loaded.plan.add_secrets(&compiled.data_secrets);
             loaded.inference = Arc::default();
+            loaded.brief_inference.take();
         }
     }
 

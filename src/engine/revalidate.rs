@@ -85,10 +85,9 @@ impl Engine {
         let sharpen = |_| Ok(revalidation.sharpened());
         let options = verdict::Options {
             sharpen: Some(&sharpen),
-            listed_pairs: self.listed_pairs(&circumstances)?,
             ..self.verdict_options()
         };
-        let mut on_state = self.judge_and_locate(loaded, &applied.plan, &options, 0)?;
+        let mut on_state = self.judge_and_locate(loaded, &applied.plan, options, &circumstances)?;
         if self.options.cross_check {
             let sharpened = revalidation.sharpened();
             let sharpest = sharpened.as_ref().map_or(&applied.plan, |it| &it.plan);

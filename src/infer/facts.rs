@@ -66,8 +66,9 @@ pub(super) fn mistake_in(formula: &Formula) -> Option<Mistake> {
     let mut roots = references.iter().filter_map(|it| it.first());
     let stranger = roots.find(|root| !NAMES_IN_SCOPE.contains(&root.as_str()))?;
     let (field, given) = (&formula.field, NAMES_IN_SCOPE.join(", "));
+    let member = (formula.key.as_ref()).map_or_else(String::new, |key| format!("`{key}` in "));
     Some(Mistake {
         offset: formula.offset,
-        cause: format!("`{field}` can read {given}, but not {stranger}"),
+        cause: format!("{member}`{field}` can read {given}, but not {stranger}"),
     })
 }

@@ -11,6 +11,8 @@ use crate::value::Str;
 pub struct Formula {
     /// The field of the row that holds it.
     pub field: Str,
+    /// The key under which that field holds it, if the field holds several.
+    pub key: Option<Str>,
     /// Where that field starts in its file.
     pub offset: usize,
     pub expr: Expr,
@@ -25,18 +27,22 @@ struct Reads {
 }
 
 impl Formula {
-    /// `expr` is the field's value, or a member of that.
-    pub(super) fn new(field: &Attribute, expr: &Expr) -> Self {
+    pub(super) fn of(field: &Attribute) -> Self {
+        Self::new(field, None, &field.value)
+    }
+
+    pub(super) fn of_member(field: &Attribute, key: &Str, expr: &Expr) -> Self {
+        Self::new(field, Some(key.clone()), expr)
+    }
+
+    fn new(field: &Attribute, key: Option<Str>, expr: &Expr) -> Self {
         Self {
             field: field.name.clone(),
+            key,
             offset: field.position.offset,
             expr: expr.clone(),
             reads: OnceLock::new(),
         }
-    }
-
-    pub(super) fn of(field: &Attribute) -> Self {
-        Self::new(field, &field.value)
     }
 
     /// The names that it reads, each once.

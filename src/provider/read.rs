@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::{HashSet, HashSetExt};
+
 use super::Formula;
 use super::account::ACCOUNT_SETTINGS;
 use super::row::{Holds, Keeps, Row, Subject};
@@ -43,6 +45,7 @@ pub struct Mistake {
 }
 
 type Read<T> = Result<T, Mistake>;
+type Members<'f> = Vec<(&'f Str, &'f Expr)>;
 
 pub fn rows(file: &Body) -> Read<Vec<Row>> {
     if let Some(other) = (file.attributes.iter()).find(|it| it.name != "format_version") {
@@ -142,7 +145,7 @@ fn defaults(block: &Block, field: &Attribute, like: &Row) -> Read<Vec<Row>> {
             types: types.clone(),
             attributes: vec![pattern(path)],
         }],
-        default: Some(Formula::new(field, value).into()),
+        default: Some(Formula::of_member(field, path, value).into()),
         ..like.clone()
     };
     Ok(members(field)?.into_iter().map(row).collect())
@@ -162,9 +165,22 @@ fn account(field: &Attribute) -> Read<Vec<(&'static str, Value)>> {
     })
 }
 
-fn members(field: &Attribute) -> Read<Vec<(&Str, &Expr)>> {
+fn members(field: &Attribute) -> Read<Members<'_>> {
     let members = field.value.as_members().filter(|it| !it.is_empty());
-    members.ok_or_else(|| must_be(field, "an object; quote a key that has a dot"))
+    let members = members.ok_or_else(|| must_be(field, "an object; quote a key that has a dot"))?;
+    each_once(field, members)
+}
+
+/// HCL lets the last of two equal keys win, which here would be a fact that is silently lost.
+fn each_once<'f>(field: &Attribute, members: Members<'f>) -> Read<Members<'f>> {
+    let mut keys = HashSet::with_capacity(members.len());
+    match members.iter().find(|(key, _)| !keys.insert(*key)) {
+        Some((key, _)) => {
+            let cause = format!("`{}` has the key `{key}` twice", field.name);
+            Err(mistake(field.position, cause))
+        }
+        None => Ok(members),
+    }
 }
 
 /// Either `types` and `attributes`, or `attributes` alone, as an object with the attributes of each type.
@@ -188,17 +204,18 @@ fn subjects(block: &Block) -> Read<Vec<Subject>> {
 }
 
 fn subjects_by_type(field: &Attribute) -> Read<Vec<Subject>> {
-    let Expr::Object(by_type) = &field.value else {
+    if !matches!(field.value, Expr::Object(_)) {
         return Ok(Vec::new());
-    };
+    }
     let unnamed = || must_be(field, "keyed by types, in quotes if they have a dot");
-    let subject = |(key, names): &(Expr, Expr)| {
+    let by_type = each_once(field, field.value.as_members().ok_or_else(unnamed)?)?;
+    let subject = |(type_name, names)| {
         Ok(Subject {
-            types: [pattern(key.as_str().ok_or_else(unnamed)?)].into(),
+            types: [pattern(type_name)].into(),
             attributes: patterns(field, names)?,
         })
     };
-    by_type.iter().map(subject).collect()
+    by_type.into_iter().map(subject).collect()
 }
 
 fn strings(field: &Attribute, value: &Expr) -> Read<Vec<Str>> {

@@ -30,6 +30,7 @@ mod text;
 mod token;
 mod types;
 mod unknown;
+mod watch;
 pub mod yaml;
 
 use std::sync::Arc;
@@ -51,6 +52,7 @@ pub use text::{HOLE, SENSITIVE, TextBuilder, is_printable, quote};
 pub use token::{Alphabet, Anchor, Token};
 pub use types::Types;
 pub use unknown::{Identity, Range, Shape, Unknown};
+pub use watch::watching_holes;
 
 pub type Str = arcstr::ArcStr;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cases::Guards;
 use super::outline::{Inside, Outline};
-use super::{Causes, HoleId, Number, Partial, Str, Summary, Token, Types, Value};
+use super::{Causes, HoleId, Number, Partial, Str, Summary, Token, Types, Value, watch};
 
 /// Unknowns that share an identity are equal in every completion. Others may be equal too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -196,6 +196,7 @@ impl Unknown {
     }
 
     pub fn causes(&self) -> &Causes {
+        watch::note(&self.causes);
         &self.causes
     }
 

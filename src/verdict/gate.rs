@@ -30,7 +30,7 @@ pub enum FailOn {
 }
 
 impl FailOn {
-    fn blocks(self, finding: &Finding) -> bool {
+    pub(super) fn blocks(self, finding: &Finding) -> bool {
         match finding.verdict {
             Verdict::Pass => false,
             Verdict::Fail => self >= Self::Fail,
@@ -59,7 +59,7 @@ fn is_named(pattern: &Pattern, rule: &Rule, id: Option<&str>) -> bool {
 }
 
 /// Whether `pattern` names the finding's rule, or may once the finding's id is known.
-fn may_name(pattern: &Pattern, finding: &Finding) -> bool {
+pub(super) fn may_name(pattern: &Pattern, finding: &Finding) -> bool {
     match &finding.unsettled.ids {
         None => names_rule(pattern, &finding.rule, finding.metadata()),
         Some(Choices::OneOf(ids)) => ids

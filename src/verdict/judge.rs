@@ -22,7 +22,7 @@ use crate::policy::{Policy, Rule, Target, Wrapping, google};
 use crate::rego::{Counting, Patience};
 use crate::text::fits;
 use crate::threads::in_parallel;
-use crate::value::{Causes, HOLE, Value};
+use crate::value::{Causes, HOLE, HoleId, Value};
 
 /// How many steps in doubt a rule may take on the values alone: for any plan, and for each of its resources. More
 /// than that is the sign of a join on unknown keys, which inference may shorten.
@@ -64,6 +64,7 @@ pub fn judge(policy: &Policy, plan: &Plan, options: &Options) -> miette::Result<
         options,
         need: &Need::at_least(least, policy, plan),
         scene: None,
+        watches_holes: false,
         focus: None,
     };
     let all_rules: Vec<_> = policy.rules.iter().map(|rule| &**rule).collect();
@@ -77,6 +78,7 @@ pub fn judge(policy: &Policy, plan: &Plan, options: &Options) -> miette::Result<
         scene,
         notices,
         prints,
+        ..
     } = judge.run(plan, &all_rules, at_first)?;
 
     let mut inferred = Vec::from_iter(ran.iter().map(|_| Inferred::default()));
@@ -169,6 +171,8 @@ struct Judge<'a, 'o> {
     need: &'a Need<'a>,
     /// That of an earlier evaluation of the same plan.
     scene: Option<&'a Arc<Scene>>,
+    /// Whether to fill [`Pass::met`].
+    watches_holes: bool,
     /// With this, a rule's first iteration leaves out the resources that have other addresses.
     focus: Option<&'a HashSet<String>>,
 }
@@ -177,6 +181,8 @@ struct Judge<'a, 'o> {
 struct Pass {
     ran: Vec<Ran>,
     scene: Option<Arc<Scene>>,
+    /// The holes that the rules found in their way.
+    met: HashSet<HoleId>,
     notices: Vec<Notice>,
     prints: Vec<String>,
 }
@@ -188,16 +194,17 @@ impl<'o> Judge<'_, 'o> {
         let Some(mut sharpened) = sharpen(self.need.extent())? else {
             return Ok(None);
         };
-        let mut ran = self.run(&sharpened.plan, rules, None)?.ran;
-        let mut hits = ran.iter().flat_map(|ran| &ran.hits);
-        if hits.any(|hit| sharpened.falls_short_for(hit))
+        let watching = Judge {
+            watches_holes: sharpened.worked_out.is_some(),
+            ..*self
+        };
+        let Pass { mut ran, met, .. } = watching.run(&sharpened.plan, rules, None)?;
+        if sharpened.falls_short(&met, ran.iter().flat_map(|ran| &ran.hits))
             && let Some(whole) = sharpen(Extent::Whole)?
         {
-            // Each inference has identities of its own, so no result with a hole may be kept from the first.
-            let is_final = |hit: &Hit| hit.is_sure() && !hit.result.has_holes();
-            let open = among(rules, |rule| !ran[rule.index].hits.iter().all(is_final));
-            let mut again = self.run(&whole.plan, &open, None)?.ran;
-            replace(&mut ran, &mut again, &open);
+            // The rules share their helpers' results, so nothing tells which of them a hole was in the way of.
+            let mut again = self.run(&whole.plan, rules, None)?.ran;
+            replace(&mut ran, &mut again, rules);
             sharpened = whole;
         }
         Ok(Some((sharpened, ran)))
@@ -253,13 +260,14 @@ impl<'o> Judge<'_, 'o> {
         };
         let (prepare, need) = (options.prepare_to_sharpen, self.need);
         let prepare = |doubt: &Causes| {
-            if let Some((prepare, extent)) = prepare.zip(need.after(doubt)) {
+            if let Some((prepare, extent)) = prepare.zip(need.note_doubt(doubt)) {
                 prepare(extent);
             }
         };
         let mut evaluation = Evaluation::new(policy, &resources, options.limits);
         evaluation.focus = focus.map(|_| &is_in_focus as _);
         evaluation.patience = patience;
+        evaluation.holes_met = self.watches_holes.then(HashSet::default);
         let is_first = patience.is_some_and(|it| it.stops_in_doubt);
         evaluation.on_giving_up = is_first.then_some(&prepare);
         evaluation.counting = options.counting;
@@ -275,6 +283,7 @@ impl<'o> Judge<'_, 'o> {
         Ok(Pass {
             ran,
             scene,
+            met: evaluation.holes_met.unwrap_or_default(),
             notices: evaluation.notices,
             prints: evaluation.prints,
         })

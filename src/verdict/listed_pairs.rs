@@ -1,20 +1,29 @@
 //! The rules whose joins list every possible pair, because the gate tells those pairs apart.
 //!
-//! Other rules count their pairs. A counted finding is excused less readily than its pairs would be, so a rule that is
-//! missed here can only close a gate.
+//! A counted finding would block though each of its pairs is in the baseline, waived, or minor. What could excuse a pair
+//! goes by the finding's own id and severity, so a plan is first judged with its pairs counted.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::gate::names_rule;
-use super::{Baseline, Waiver};
+use super::gate::may_name;
+use super::waiver::{Tool, names_alias};
+use super::{Baseline, FailOn, Finding, Judgement, Waiver};
 use crate::policy::{Policy, Rule};
-use crate::text::Pattern;
 
 #[derive(Clone, Default)]
 pub struct ListedPairs {
     /// By their indexes.
     rules: BTreeSet<usize>,
+}
+
+/// What may let some of a join's pairs through a gate, beside the comments in the source.
+pub struct PairExcuses<'a> {
+    pub baseline: Option<&'a Baseline>,
+    pub waivers: &'a [Arc<Waiver>],
+    pub has_least_severity: bool,
+    /// The strictest that the gate is for any rule.
+    pub fail_on: FailOn,
 }
 
 impl ListedPairs {
@@ -23,39 +32,42 @@ impl ListedPairs {
         Self { rules }
     }
 
-    pub fn add_baseline(&mut self, baseline: &Baseline, policy: &Policy) {
-        for name in baseline.rules() {
-            self.add(policy, |rule| {
-                rule.metadata.id.as_ref().unwrap_or(&rule.path) == name
-            });
-        }
-    }
-
-    pub fn add_waivers(&mut self, waivers: &[Arc<Waiver>], policy: &Policy) {
-        let mut seen = BTreeSet::new();
-        let is_new = |pattern: &&Pattern| seen.insert(pattern.to_string());
-        for pattern in waivers.iter().map(|it| &it.rule).filter(is_new) {
-            self.add(policy, |rule| names_rule(pattern, rule, &rule.metadata));
-        }
-    }
-
-    /// For `--min-severity`, which tells pairs apart only where a result gives its own severity.
-    pub fn add_own_severities(&mut self, policy: &Policy) {
-        if policy.program.spells_out("severity") {
-            self.add(policy, |rule| !rule.is_bundled());
-        }
+    /// The rules of `judgement` with counted pairs that may be excused, if there are any.
+    pub fn needed_for(judgement: &Judgement, excuses: &PairExcuses) -> Option<Self> {
+        let findings = judgement.findings.iter().chain(&judgement.only_if_unset);
+        let each = findings.flat_map(Finding::each_resource);
+        let mut counted = each.filter(|it| it.possible_pairs > 0).peekable();
+        counted.peek()?;
+        let in_baseline = excuses.baseline.map(Baseline::rules).unwrap_or_default();
+        let configured = excuses.waivers.iter();
+        let mut waivers: Vec<_> = configured
+            .chain(judgement.context.inline_waivers.all())
+            .collect();
+        // Many waivers name one rule.
+        let mut names = BTreeSet::new();
+        waivers.retain(|it| it.tool() != Tool::Planverdict || names.insert(it.rule.to_string()));
+        let is_told_apart = |finding: &&Finding| {
+            let may_be_in_baseline = match finding.unsettled.ids {
+                Some(_) => !in_baseline.is_empty(),
+                None => in_baseline.contains(finding.rule_id()),
+            };
+            let may_be_minor = excuses.has_least_severity && finding.unsettled.severities.is_some();
+            let may_be_waived = || waivers.iter().any(|it| may_be_about(it, finding));
+            may_be_in_baseline
+                || excuses.fail_on.blocks(finding) && (may_be_minor || may_be_waived())
+        };
+        let rules = BTreeSet::from_iter(counted.filter(is_told_apart).map(|it| it.rule.index));
+        (!rules.is_empty()).then_some(Self { rules })
     }
 
     pub(super) fn has(&self, rule: &Rule) -> bool {
         self.rules.contains(&rule.index)
     }
+}
 
-    /// Where no rule is named, the name may be an id that a result gives itself. No bundled rule's result does.
-    fn add(&mut self, policy: &Policy, is_named: impl Fn(&Rule) -> bool) {
-        let rules = || policy.rules.iter().map(|rule| &**rule);
-        let is_any_named = rules().chain(&*policy.left_out).any(&is_named);
-        let may_give_id = !is_any_named && policy.program.spells_out("id");
-        let chosen = rules().filter(|rule| is_named(rule) || may_give_id && !rule.is_bundled());
-        self.rules.extend(chosen.map(|rule| rule.index));
+fn may_be_about(waiver: &Waiver, finding: &Finding) -> bool {
+    match waiver.tool() {
+        Tool::Planverdict => may_name(&waiver.rule, finding),
+        Tool::Checkov | Tool::Trivy => names_alias(waiver, &finding.rule),
     }
 }

@@ -49,7 +49,7 @@ pub use evidence::{
 pub use finding::{Finding, Judgement, Location, Outcome, Standing, Verdict};
 pub use gate::{FailOn, Gate, RuleGate};
 pub use judge::{Options, judge, judge_input, may_become};
-pub use listed_pairs::ListedPairs;
+pub use listed_pairs::{ListedPairs, PairExcuses};
 pub use report::{Report, Summary, Unjudged};
 pub use shared_rules::with_shared_rules;
 pub use sharpened::{Extent, Sharpened};

@@ -200,6 +200,11 @@ impl Report {
 }
 
 impl Judgement {
+    /// Those count too that only a gate at `unset` takes up.
+    pub fn has_findings(&self) -> bool {
+        !self.findings.is_empty() || !self.only_if_unset.is_empty()
+    }
+
     /// Whether the rule is in this plan's policy, and not only in another root's.
     fn has_rule(&self, rule: &Rule) -> bool {
         !self.context.foreign_rules.contains(&rule.index)

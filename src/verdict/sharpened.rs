@@ -1,9 +1,11 @@
 //! A plan as inference hands it to the judge, and how much of it must be inferred for that.
 //!
 //! Rules read few of a plan's holes, and nearly always by name. So inference may start with the attributes that the policy
-//! spells out. Less inference is always sound, and where a result shows that more might tell more, the rest is inferred.
+//! spells out. Less inference is always sound, and if a rule then meets another hole, the rest is inferred.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use foldhash::HashSet;
 
 use super::hits::Hit;
 use crate::plan::{Plan, Step};
@@ -62,9 +64,9 @@ impl<'a> Need<'a> {
         }
     }
 
-    /// Takes in what a rule was given up on, and gives the extent if that is news. A join on unknown keys has too many
-    /// causes to list, and would only be run twice.
-    pub fn after(&self, doubt: &Causes) -> Option<Extent> {
+    /// Takes in what a rule was given up on, and gives the extent if that is news. This only saves a vain run on too
+    /// little: a rule that had too many doubts to name one, as from a `walk`, will most likely meet every hole.
+    pub fn note_doubt(&self, doubt: &Causes) -> Option<Extent> {
         let is_spelt_out = |hole| {
             let name = self
                 .plan
@@ -72,28 +74,29 @@ impl<'a> Need<'a> {
                 .and_then(|it| it.path.0.into_iter().next());
             matches!(name, Some(Step::Key(name)) if self.policy.program.spells_out(&name))
         };
+        let causes = doubt.as_slice();
         let has_grown = self.extent() == Extent::SpeltOut
-            && !are_all(doubt, is_spelt_out)
+            && (causes.is_empty() || !causes.iter().all(|it| is_spelt_out(it.hole)))
             && !self.is_whole.swap(true, Ordering::Relaxed);
         let is_first = !self.is_announced.swap(true, Ordering::Relaxed);
         (has_grown || is_first).then(|| self.extent())
     }
 }
 
-/// An empty list, like one that is cut short, may stand for any hole.
-fn are_all(causes: &Causes, holds: impl Fn(HoleId) -> bool) -> bool {
-    let listed = causes.as_slice();
-    !listed.is_empty() && !causes.is_truncated() && listed.iter().all(|cause| holds(cause.hole))
-}
-
 impl Sharpened<'_> {
-    /// Whether the hit may hang on a hole that was passed over, in its verdict or in what it says.
-    pub(super) fn falls_short_for(&self, hit: &Hit) -> bool {
+    /// Whether a hole that was passed over is among those that the rules `met`, or may show in one of their results.
+    pub(super) fn falls_short<'h>(
+        &self,
+        met: &HashSet<HoleId>,
+        mut hits: impl Iterator<Item = &'h Hit>,
+    ) -> bool {
         let Some(is_worked_out) = &self.worked_out else {
             return false;
         };
-        let of_result = hit.result.has_holes().then(|| hit.result.causes());
-        let mut all_causes = hit.doubt.iter().chain(&of_result);
-        !all_causes.all(|causes| are_all(causes, is_worked_out))
+        let shows_other = |hit: &Hit| {
+            let causes = hit.result.causes();
+            causes.is_truncated() || !causes.as_slice().iter().all(|it| is_worked_out(it.hole))
+        };
+        !met.iter().copied().all(is_worked_out) || hits.any(shows_other)
     }
 }

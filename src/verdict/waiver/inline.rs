@@ -53,6 +53,10 @@ pub(super) struct Entry {
 }
 
 impl InlineWaivers {
+    pub(in crate::verdict) fn all(&self) -> impl Iterator<Item = &Arc<Waiver>> {
+        self.entries.iter().map(|entry| &entry.waiver)
+    }
+
     /// Whether a text may hold a comment that counts. It is quick, so that other files need not be parsed again.
     pub fn may_be_in(text: &str, terms: Option<&InlineTerms>) -> bool {
         tools(terms).any(|tool| directive::markers(tool).iter().any(|it| text.contains(it)))

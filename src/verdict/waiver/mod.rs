@@ -14,6 +14,7 @@ use serde::{Deserialize, Deserializer};
 use super::{Finding, Location, Verdict};
 use crate::text::Pattern;
 
+pub(super) use index::names_alias;
 pub use inline::{InlineTerms, InlineWaivers};
 pub(super) use ledger::Waivers;
 
@@ -105,7 +106,7 @@ impl Waiver {
         matches!(self.origin, WaiverOrigin::Comment(..))
     }
 
-    fn tool(&self) -> Tool {
+    pub(super) fn tool(&self) -> Tool {
         match self.origin {
             WaiverOrigin::Comment(_, tool) => tool,
             _ => Tool::Planverdict,

@@ -150,3 +150,30 @@ fn explain_says_how_many_pairs_a_finding_stands_for() {
     let text = sandbox.run(&["explain", "plan.json", "role.r39"]).stdout;
     assert!(text.contains("stands for up to 38 more pairs"), "{text}");
 }
+
+#[test]
+fn pairs_are_excused_by_an_id_that_their_results_give_and_by_comments() {
+    let sandbox = crowd();
+    let strictly =
+        |flags: &[&str]| check(&sandbox, &[&["--fail-on", "indeterminate"], flags].concat());
+    let rule = JOIN.replace(
+        r#"sprintf("%s is given to %s", [grant.address, role.address])"#,
+        r#"object.union(data.labels, {"msg": concat(" has ", [role.address, grant.address])})"#,
+    );
+    sandbox.write("policy/main.rego", format!("package main\n{rule}"));
+    sandbox.write("policy/data.json", r#"{"labels": {"id": "IAM-2"}}"#);
+    let data = ["-d", "policy/data.json"];
+    strictly(&data).exits(1);
+    strictly(&[&data[..], &["--write-baseline", "known.json"]].concat()).exits(0);
+    strictly(&[&data[..], &["--baseline", "known.json"]].concat()).exits(0);
+
+    sandbox.write("policy/main.rego", format!("package main\n{JOIN}"));
+    let waived = |at| {
+        format!(
+            "# planverdict:ignore main.deny reason=\"reviewed\"\nresource \"grant\" \"g{at}\" {{}}\n"
+        )
+    };
+    sandbox.write("main.tf", String::from_iter((0..40).map(waived)));
+    sandbox.write("planverdict.toml", "[inline-waivers]\nrules = ['*']\n");
+    strictly(&[]).exits(0);
+}

@@ -1,7 +1,7 @@
 //! Without a source, inference starts with the attributes that the policy spells out. No finding may show that.
 
 use super::copy_of;
-use crate::check::fixture::{check_json, findings};
+use crate::check::fixture::{check_json, findings, notices};
 use crate::common::{corpus_cases, run};
 
 #[test]
@@ -63,4 +63,32 @@ fn an_attribute_that_is_reached_without_its_name_is_inferred_too() {
         let found = findings(&check_json(&sandbox, &["-p", "p.rego", "-d", "data.json"]));
         assert_eq!(found, [format!("fail!: {expected}")], "{condition}");
     }
+}
+
+#[test]
+fn a_hole_counts_though_no_result_names_it() {
+    let sandbox = copy_of("evidence/aws-defaults");
+    sandbox.write("data.json", r#"{"keys": ["protocol", "internal"]}"#);
+    let judge = |rules: &str| {
+        let policy = format!(
+            "package main\nof(type) := [it.change.after | some it in input.resource_changes; it.type == type]\n{rules}"
+        );
+        sandbox.write("p.rego", policy);
+        check_json(&sandbox, &["-p", "p.rego", "-d", "data.json"])
+    };
+    // A doubt about one of a few values names only what chooses among them.
+    let among_few = judge(
+        r#"needed(listener) := "HTTPS" if contains(listener.load_balancer_arn, "/app/") else := "TLS"
+        deny contains "plain" if {
+            some listener in of("aws_lb_listener")
+            not needed(listener) in [listener[data.keys[0]]]
+        }"#,
+    );
+    assert_eq!(findings(&among_few), ["fail!: plain"]);
+
+    let excepted = judge(
+        r#"exception contains ["tagged"] if of("aws_lb")[0][data.keys[1]] == false
+        deny_tagged contains "tagged" if of("aws_lb")[0].tags_all.Owner"#,
+    );
+    assert_eq!(notices(&excepted), ["exception"]);
 }

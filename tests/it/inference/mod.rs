@@ -235,6 +235,16 @@ fn a_mistake_in_a_file_of_facts_is_an_error() {
             fact("t", "a", ""),
             ["facts.hcl:2", "a fact needs `becomes`"],
         ),
+        (
+            "format_version = 1\nfact \"f\" {\n types = \"t\"\n defaults = { a = 1, a = 2 }\n}"
+                .into(),
+            ["facts.hcl:4", "`defaults` has the key `a` twice"],
+        ),
+        (
+            "format_version = 1\nfact \"f\" {\n types = \"t\"\n defaults = { a = 1, b = var.x }\n}"
+                .into(),
+            ["facts.hcl:4", "`b` in `defaults` can read"],
+        ),
         (fact("t", "a", "keeps = "), ["facts.hcl:5", "expression"]),
         (
             "format_version = 2".into(),
