@@ -19,8 +19,12 @@ impl Engine {
             return Ok(None);
         }
         let inputs = self.inputs_for(loaded)?;
-        let sharpen = || infer::sharpen(&loaded.plan, &inputs);
-        Ok(Some(loaded.inference.get_or_init(sharpen)))
+        Ok(Some(infer::sharpen_once(
+            &loaded.inference,
+            &loaded.plan,
+            &inputs,
+            &|_| true,
+        )))
     }
 
     /// The plan for the rules to judge. Inference starts from the real plan, or it would undo the changes.
@@ -53,8 +57,13 @@ impl Engine {
 
     fn brief_inference<'a>(&self, loaded: &'a LoadedPlan) -> miette::Result<&'a Inference> {
         let (inputs, program) = (self.inputs_for(loaded)?, &self.policy()?.program);
-        let sharpen = || infer::sharpen_only(&loaded.plan, &inputs, &|it| program.spells_out(it));
-        Ok(loaded.brief_inference.get_or_init(sharpen))
+        let is_wanted = |name: &str| program.spells_out(name);
+        Ok(infer::sharpen_once(
+            &loaded.brief_inference,
+            &loaded.plan,
+            &inputs,
+            &is_wanted,
+        ))
     }
 
     fn inputs_for<'a>(&'a self, loaded: &'a LoadedPlan) -> miette::Result<infer::Inputs<'a>> {
@@ -65,7 +74,7 @@ impl Engine {
         })
     }
 
-    /// Starts the inference on another core. Whoever asks for it then waits for that.
+    /// Starts the inference on another core, and meanwhile decodes the tables that it will ask for.
     pub(super) fn infer_ahead(&self, loaded: &LoadedPlan) {
         if self.options.values_only || self.facts().is_err() {
             return;
@@ -73,6 +82,7 @@ impl Engine {
         let engine = self.with_options(self.options.clone());
         let shared = loaded.sharing_its_inference();
         ahead_of_need(move || drop(engine.inference(&shared)));
+        infer::prepare_for(&loaded.plan);
     }
 
     /// The plan with all that can be inferred of it.

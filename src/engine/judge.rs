@@ -147,6 +147,7 @@ impl Engine {
         let excuses = PairExcuses {
             baseline: circumstances.baseline.as_deref(),
             waivers: &self.options.waivers,
+            is_of_changes_only: self.options.changed_only,
             has_least_severity: self.options.min_severity.is_some(),
             fail_on: (self.options.gates.iter().map(|it| it.fail_on))
                 .fold(self.options.fail_on, Ord::max),

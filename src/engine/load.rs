@@ -44,7 +44,7 @@ pub(super) type Plans = Vec<Result<LoadedPlan, PlanError>>;
 pub(super) struct Parsed {
     path: PathBuf,
     is_binary: bool,
-    pub plans: Vec<Result<Plan, PlanError>>,
+    plans: Vec<Result<Plan, PlanError>>,
 }
 
 /// The `input` of a query: a plan, a state, or any other JSON or YAML.

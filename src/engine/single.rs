@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::Engine;
 use super::find::is_binary_plan;
 use super::load::Plans;
-use crate::infer::prepare_for;
 use crate::policy::Draft;
 use crate::policy::bundled::ResourceTypes;
 use crate::threads::side_by_side;
@@ -62,13 +61,7 @@ impl Engine {
             self.named_source()?;
             return Ok(self.load_file(file));
         }
-        let parse = || -> miette::Result<_> {
-            let parsed = self.parse_plans(self.read(file)?)?;
-            if !self.options.values_only {
-                parsed.plans.iter().flatten().for_each(prepare_for);
-            }
-            Ok(parsed)
-        };
+        let parse = || self.parse_plans(self.read(file)?);
         let (source, parsed) = side_by_side(|| self.named_source(), parse);
         source?;
         Ok(parsed.and_then(|parsed| self.with_their_sources(parsed)))

@@ -33,7 +33,9 @@ pub use describe::describe;
 pub use error::Error;
 pub use facts::Facts;
 pub use schema::Schema;
-pub use sharpen::{Inference, Inputs, sharpen, sharpen_only};
+#[cfg(test)]
+pub use sharpen::sharpen;
+pub use sharpen::{Inference, Inputs, sharpen_once};
 pub use source::{Comment, Placement, Source};
 pub use trail::{Role, TrailStep, Trails, place_to_change};
 pub use twin::is_twin;

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
@@ -62,19 +62,40 @@ impl Inference {
     }
 }
 
+#[cfg(test)]
 pub fn sharpen(plan: &Plan, inputs: &Inputs) -> Inference {
-    sharpen_only(plan, inputs, &|_| true)
+    sharpened(plan, inputs, &|_| true).0
 }
 
-/// The wanted attributes come out as they do from [`sharpen`], and the others as they are planned.
-pub fn sharpen_only(plan: &Plan, inputs: &Inputs, is_wanted: Wanted) -> Inference {
+/// What `place` holds, worked out now if it is empty. The wanted attributes come out the same whichever others are, and
+/// the rest as they are planned.
+pub fn sharpen_once<'p>(
+    place: &'p OnceLock<Inference>,
+    plan: &Plan,
+    inputs: &Inputs,
+    is_wanted: Wanted,
+) -> &'p Inference {
+    // Other threads may be waiting for the result, so the evaluator is freed only once they have it.
+    let mut spent = None;
+    place.get_or_init(|| {
+        let inference;
+        (inference, spent) = sharpened(plan, inputs, is_wanted);
+        inference
+    })
+}
+
+fn sharpened<'a>(
+    plan: &'a Plan,
+    inputs: &Inputs<'a>,
+    is_wanted: Wanted,
+) -> (Inference, Option<Evaluator<'a>>) {
     let mut inference = Inference {
         plan: plan.clone(),
         notices: Vec::new(),
         holes: BTreeMap::new(),
     };
     if !plan.takes_source() {
-        return inference;
+        return (inference, None);
     }
     let mut evaluator = evaluated(plan, inputs, is_wanted, BTreeSet::new());
     let changed = evaluator.changed_files();
@@ -111,7 +132,7 @@ pub fn sharpen_only(plan: &Plan, inputs: &Inputs, is_wanted: Wanted) -> Inferenc
             "the source takes too long to evaluate, so some unknowns were left as they are".into(),
         );
     }
-    inference
+    (inference, Some(evaluator))
 }
 
 fn evaluated<'a>(

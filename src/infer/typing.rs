@@ -26,10 +26,8 @@ fn built_in(type_name: &str, values: &Value) -> Option<&'static Field> {
         .filter(|field| field.fits(values))
 }
 
-/// Does the part of inference that needs no source: reads the plan's `configuration`, and decodes what the built-in tables
-/// say of its types.
+/// Decodes what the built-in tables say of the plan's types, so that inference on another core finds that done.
 pub fn prepare_for(plan: &Plan) {
-    plan.configuration();
     let changes = plan.changes().iter();
     let with_holes = changes.filter(|it| it.mode == Mode::Managed && it.after.has_holes());
     let mut seen = HashSet::default();

@@ -153,7 +153,13 @@ fn missing_keys(
     if !finds_plan && !missing.is_empty() && (expects_plan || !reads_all) {
         return Err(plan_not_read(plan, key, &missing));
     }
-    let expected = first_keys(&policy.expected_paths);
+    // A policy that takes `input` whole may hand it on through `with input as`.
+    let is_handed_on = policy.expected_paths.iter().any(Vec::is_empty);
+    let expected = first_keys(if is_handed_on {
+        &policy.own_input_paths
+    } else {
+        &policy.expected_paths
+    });
     Ok(missing
         .into_iter()
         .filter(|key| expected.contains(key))

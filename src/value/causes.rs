@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::ops::Not;
 use std::sync::Arc;
 
-use super::{Types, Value};
+use super::{Types, Value, watch};
 
 /// A hole in the input. Whoever made the input knows where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +63,13 @@ impl Causes {
         )
     }
 
+    /// For whoever stops looking for more.
     pub fn truncate(&mut self) {
+        watch::note_cut();
+        self.mark_truncated();
+    }
+
+    fn mark_truncated(&mut self) {
         match &mut self.0 {
             List::Several { truncated, .. } => *truncated = true,
             _ => {
@@ -86,7 +92,7 @@ impl Causes {
             self.push(*cause);
         }
         if other.is_truncated() {
-            self.truncate();
+            self.mark_truncated();
         }
     }
 
@@ -230,8 +236,11 @@ impl Value {
     }
 
     pub fn add_causes(&self, causes: &mut Causes) {
-        if !self.has_holes() || causes.is_truncated() {
+        if !self.has_holes() {
             return;
+        }
+        if causes.is_truncated() {
+            return watch::note_cut();
         }
         match self.unmarked() {
             Value::Unknown(unknown) => causes.add(unknown.causes()),

@@ -52,7 +52,7 @@ pub use text::{HOLE, SENSITIVE, TextBuilder, is_printable, quote};
 pub use token::{Alphabet, Anchor, Token};
 pub use types::Types;
 pub use unknown::{Identity, Range, Shape, Unknown};
-pub use watch::watching_holes;
+pub use watch::HolesMet;
 
 pub type Str = arcstr::ArcStr;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::evidence::Scene;
 use super::hits::{Hit, Hits};
@@ -18,7 +18,7 @@ use crate::notice::Notice;
 use crate::policy::{Level, Metadata, Policy, Rule, Target, extensions};
 use crate::rego::{self, Counting, DefinitionId, ErrorKind, Evaluator, Patience, Program};
 use crate::threads::on_each_core;
-use crate::value::{Causes, Condition, HoleId, Str, Truth, Types, Value, watching_holes};
+use crate::value::{Causes, Condition, HolesMet, Str, Truth, Types, Value};
 
 /// Below this product of the input's bytes and the number of rules, a second evaluator costs more than it saves.
 /// Tests share everything, so that small inputs exercise it.
@@ -60,7 +60,7 @@ pub struct Evaluation<'a> {
     /// The members to try in a rule's first iteration, where only some resources are of interest.
     pub focus: Option<&'a (dyn Fn(&Value) -> bool + Sync)>,
     /// With this, it gains the holes that the rules found in their way, whether or not a result names them.
-    pub holes_met: Option<HashSet<HoleId>>,
+    pub holes_met: Option<HolesMet>,
     pub prints: Vec<String>,
     pub notices: Vec<Notice>,
 }
@@ -107,14 +107,14 @@ impl<'a> Evaluation<'a> {
         let is_shared =
             count.saturating_mul(queue.scene.input.weight()) >= WORTH_SHARING && !program.prints();
         let shares = on_each_core(if is_shared { count } else { 1 }, || match self.holes_met {
-            Some(_) => watching_holes(|| self.work_on(&queue)),
-            None => (self.work_on(&queue), HashSet::default()),
+            Some(_) => HolesMet::by(|| self.work_on(&queue)),
+            None => (self.work_on(&queue), HolesMet::default()),
         });
         let mut outcomes = Vec::new();
         for ((own, prints), met) in shares {
             outcomes.extend(own);
             self.prints.extend(prints);
-            self.holes_met.iter_mut().for_each(|all| all.extend(&met));
+            self.holes_met.iter_mut().for_each(|all| all.add(&met));
         }
         // Rules are begun in order, so the first error is the one that a single core would have met.
         outcomes.sort_by_key(|(index, _)| *index);

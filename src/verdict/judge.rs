@@ -22,7 +22,7 @@ use crate::policy::{Policy, Rule, Target, Wrapping, google};
 use crate::rego::{Counting, Patience};
 use crate::text::fits;
 use crate::threads::in_parallel;
-use crate::value::{Causes, HOLE, HoleId, Value};
+use crate::value::{Causes, HOLE, HolesMet, Value};
 
 /// How many steps in doubt a rule may take on the values alone: for any plan, and for each of its resources. More
 /// than that is the sign of a join on unknown keys, which inference may shorten.
@@ -182,7 +182,7 @@ struct Pass {
     ran: Vec<Ran>,
     scene: Option<Arc<Scene>>,
     /// The holes that the rules found in their way.
-    met: HashSet<HoleId>,
+    met: HolesMet,
     notices: Vec<Notice>,
     prints: Vec<String>,
 }
@@ -267,7 +267,7 @@ impl<'o> Judge<'_, 'o> {
         let mut evaluation = Evaluation::new(policy, &resources, options.limits);
         evaluation.focus = focus.map(|_| &is_in_focus as _);
         evaluation.patience = patience;
-        evaluation.holes_met = self.watches_holes.then(HashSet::default);
+        evaluation.holes_met = self.watches_holes.then(HolesMet::default);
         let is_first = patience.is_some_and(|it| it.stops_in_doubt);
         evaluation.on_giving_up = is_first.then_some(&prepare);
         evaluation.counting = options.counting;

@@ -1,7 +1,7 @@
 //! The rules whose joins list every possible pair, because the gate tells those pairs apart.
 //!
-//! A counted finding would block though each of its pairs is in the baseline, waived, or minor. What could excuse a pair
-//! goes by the finding's own id and severity, so a plan is first judged with its pairs counted.
+//! A counted finding would block though each of its pairs is in the baseline, waived, minor or unchanged. What could
+//! excuse a pair goes by the finding's own id and severity, so a plan is first judged with its pairs counted.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,8 +13,8 @@ use crate::policy::{Policy, Rule};
 
 #[derive(Clone, Default)]
 pub struct ListedPairs {
-    /// By their indexes.
-    rules: BTreeSet<usize>,
+    /// By their paths. The definitions of one rule may give the same results, of which only the first one's are kept.
+    rules: BTreeSet<String>,
 }
 
 /// What may let some of a join's pairs through a gate, beside the comments in the source.
@@ -22,13 +22,14 @@ pub struct PairExcuses<'a> {
     pub baseline: Option<&'a Baseline>,
     pub waivers: &'a [Arc<Waiver>],
     pub has_least_severity: bool,
+    pub is_of_changes_only: bool,
     /// The strictest that the gate is for any rule.
     pub fail_on: FailOn,
 }
 
 impl ListedPairs {
     pub fn of_every_rule(policy: &Policy) -> Self {
-        let rules = policy.rules.iter().map(|rule| rule.index).collect();
+        let rules = policy.rules.iter().map(|rule| rule.path.clone()).collect();
         Self { rules }
     }
 
@@ -52,16 +53,19 @@ impl ListedPairs {
                 None => in_baseline.contains(finding.rule_id()),
             };
             let may_be_minor = excuses.has_least_severity && finding.unsettled.severities.is_some();
+            let may_be_unchanged = excuses.is_of_changes_only && finding.unsettled.address;
             let may_be_waived = || waivers.iter().any(|it| may_be_about(it, finding));
             may_be_in_baseline
-                || excuses.fail_on.blocks(finding) && (may_be_minor || may_be_waived())
+                || excuses.fail_on.blocks(finding)
+                    && (may_be_minor || may_be_unchanged || may_be_waived())
         };
-        let rules = BTreeSet::from_iter(counted.filter(is_told_apart).map(|it| it.rule.index));
+        let rules =
+            BTreeSet::from_iter(counted.filter(is_told_apart).map(|it| it.rule.path.clone()));
         (!rules.is_empty()).then_some(Self { rules })
     }
 
     pub(super) fn has(&self, rule: &Rule) -> bool {
-        self.rules.contains(&rule.index)
+        self.rules.contains(&rule.path)
     }
 }
 

@@ -5,12 +5,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use foldhash::HashSet;
-
 use super::hits::Hit;
 use crate::plan::{Plan, Step};
 use crate::policy::{Policy, Rule, Target};
-use crate::value::{Causes, HoleId};
+use crate::value::{Causes, HoleId, HolesMet};
 
 /// How many of a plan's holes are asked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +63,7 @@ impl<'a> Need<'a> {
     }
 
     /// Takes in what a rule was given up on, and gives the extent if that is news. This only saves a vain run on too
-    /// little: a rule that had too many doubts to name one, as from a `walk`, will most likely meet every hole.
+    /// little: a rule with too many doubts to list, as from a `walk` or a join, would be found to need every hole.
     pub fn note_doubt(&self, doubt: &Causes) -> Option<Extent> {
         let is_spelt_out = |hole| {
             let name = self
@@ -75,8 +73,9 @@ impl<'a> Need<'a> {
             matches!(name, Some(Step::Key(name)) if self.policy.program.spells_out(&name))
         };
         let causes = doubt.as_slice();
+        let are_listed = !causes.is_empty() && !doubt.is_truncated();
         let has_grown = self.extent() == Extent::SpeltOut
-            && (causes.is_empty() || !causes.iter().all(|it| is_spelt_out(it.hole)))
+            && !(are_listed && causes.iter().all(|it| is_spelt_out(it.hole)))
             && !self.is_whole.swap(true, Ordering::Relaxed);
         let is_first = !self.is_announced.swap(true, Ordering::Relaxed);
         (has_grown || is_first).then(|| self.extent())
@@ -87,16 +86,13 @@ impl Sharpened<'_> {
     /// Whether a hole that was passed over is among those that the rules `met`, or may show in one of their results.
     pub(super) fn falls_short<'h>(
         &self,
-        met: &HashSet<HoleId>,
-        mut hits: impl Iterator<Item = &'h Hit>,
+        met: &HolesMet,
+        hits: impl Iterator<Item = &'h Hit>,
     ) -> bool {
         let Some(is_worked_out) = &self.worked_out else {
             return false;
         };
-        let shows_other = |hit: &Hit| {
-            let causes = hit.result.causes();
-            causes.is_truncated() || !causes.as_slice().iter().all(|it| is_worked_out(it.hole))
-        };
-        !met.iter().copied().all(is_worked_out) || hits.any(shows_other)
+        let ((), shown) = HolesMet::by(|| hits.for_each(|hit| drop(hit.result.causes())));
+        !(met.all(is_worked_out) && shown.all(is_worked_out))
     }
 }

@@ -13,8 +13,9 @@ mod names;
 mod operators;
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::facts::Facts;
 use super::holes::Ledger;
@@ -86,12 +87,14 @@ pub struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(world: World<'a>, facts: &'a Facts) -> Self {
         let fuel = 10_000_000 + 10_000 * world.instances.len();
+        // A few slots for each instance, and the variables and locals of a module or two.
+        let memo = HashMap::with_capacity(3 * world.instances.len() + 3000);
         Self {
             world,
             facts,
             ledger: Ledger::default(),
             files: FileLedger::default(),
-            memo: Default::default(),
+            memo,
             reasons: Trail::default(),
             may_fail: false,
             is_trying: false,
@@ -124,10 +127,10 @@ impl<'a> Evaluator<'a> {
         work_out: impl FnOnce(&mut Self) -> Term,
     ) -> Term {
         let key = (module, slot);
-        if let Some(known) = self.memo.get(&key) {
-            return known.clone().unwrap_or_else(Term::anything);
-        }
-        self.memo.insert(key.clone(), None);
+        match self.memo.entry(key.clone()) {
+            Entry::Occupied(known) => return known.get().clone().unwrap_or_else(Term::anything),
+            Entry::Vacant(place) => place.insert(None),
+        };
         let may_fail = self.may_fail;
         let is_trying = std::mem::take(&mut self.is_trying);
         let reasons = std::mem::take(&mut self.reasons);

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::load::{LARGEST_FILE, split_extension};
 use crate::files::{ByteSize, FileError, FileReader, SizeLimit, real_path};
@@ -19,6 +19,8 @@ pub struct Files {
     /// The folder that a relative path starts from.
     pub root: PathBuf,
     module_folders: Vec<PathBuf>,
+    /// Where each of those really is.
+    real_folders: OnceLock<Vec<PathBuf>>,
     /// Whether the modules came from a binary plan, which holds none of these files.
     pub are_beside_plan: bool,
     read: Mutex<Read>,
@@ -48,6 +50,7 @@ impl Files {
             reader,
             root,
             module_folders,
+            real_folders: OnceLock::new(),
             are_beside_plan,
             read: Mutex::new(read),
         }
@@ -98,14 +101,20 @@ impl Files {
 
     /// The rest of `real` below the nearest module's folder.
     fn path_in_a_module<'p>(&self, real: &'p Path) -> Option<&'p Path> {
-        let below = |folder: &PathBuf| {
-            let real_folder = real_path(&Path::new(".").join(folder));
-            let inside = real.strip_prefix(&real_folder).ok()?;
+        let real_folders = self.real_folders.get_or_init(|| {
+            let folders = self.module_folders.iter();
+            folders
+                .map(|it| real_path(&Path::new(".").join(it)))
+                .collect()
+        });
+        let below = |(folder, real_folder): (&PathBuf, &PathBuf)| {
+            let inside = real.strip_prefix(real_folder).ok()?;
             // A call or a manifest may name any folder, so only one with a module in it counts.
-            (*folder == self.root || self.holds_module(&real_folder)).then_some(inside)
+            (*folder == self.root || self.holds_module(real_folder)).then_some(inside)
         };
         self.module_folders
             .iter()
+            .zip(real_folders)
             .filter_map(below)
             .min_by_key(|inside| inside.as_os_str().len())
     }

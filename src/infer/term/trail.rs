@@ -59,6 +59,11 @@ impl Trail {
             (_, None) => self.clone(),
             (None, _) => other.clone(),
             (Some(mine), Some(theirs)) if Rc::ptr_eq(mine, theirs) => self.clone(),
+            (Some(mine), Some(theirs))
+                if theirs.iter().all(|it| mine.binary_search(it).is_ok()) =>
+            {
+                self.clone()
+            }
             (Some(mine), Some(theirs)) => mine.iter().chain(theirs.iter()).copied().collect(),
         }
     }

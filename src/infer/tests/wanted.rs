@@ -1,12 +1,13 @@
 //! Inference of some attributes alone, held against that of all.
 
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
 
 use super::applied::cases_in;
 use crate::files::FileReader;
-use crate::infer::{Facts, Inputs, describe, sharpen, sharpen_only};
+use crate::infer::{Facts, Inputs, describe, sharpen, sharpen_once};
 use crate::plan::{self, Step};
 
 /// The names of attributes are dealt into this many groups, and each group is inferred alone.
@@ -25,7 +26,8 @@ fn an_attribute_comes_out_the_same_whichever_others_are_wanted() {
         let whole = sharpen(&plan, &inputs);
         for group in 0..GROUPS {
             let is_wanted = |name: &str| FixedState::default().hash_one(name) % GROUPS == group;
-            let part = sharpen_only(&plan, &inputs, &is_wanted);
+            let place = OnceLock::new();
+            let part = sharpen_once(&place, &plan, &inputs, &is_wanted);
             for (position, change) in plan.changes().iter().enumerate() {
                 for (hole, path) in plan.holes_of(position) {
                     let Some(Step::Key(name)) = path.0.first() else {

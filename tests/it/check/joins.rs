@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::fixture::{check, check_json, findings, plan, project, resource};
 use crate::common::Sandbox;
@@ -176,4 +176,33 @@ fn pairs_are_excused_by_an_id_that_their_results_give_and_by_comments() {
     sandbox.write("main.tf", String::from_iter((0..40).map(waived)));
     sandbox.write("planverdict.toml", "[inline-waivers]\nrules = ['*']\n");
     strictly(&[]).exits(0);
+}
+
+#[test]
+fn the_pairs_of_two_definitions_with_the_same_results_are_excused_alike() {
+    let sandbox = crowd();
+    let rule = JOIN.replace("grant.address, role.address", "role.address, grant.address");
+    let again = &rule[rule.find("deny").unwrap()..];
+    sandbox.write("policy/main.rego", format!("package main\n{rule}\n{again}"));
+    check(&sandbox, &["--write-baseline", "known.json"]).exits(0);
+    check(
+        &sandbox,
+        &["--baseline", "known.json", "--fail-on", "indeterminate"],
+    )
+    .exits(0);
+}
+
+#[test]
+fn pairs_of_unchanged_resources_do_not_block_a_change() {
+    let sandbox = crowd();
+    let mut plan: Json = serde_json::from_str(&sandbox.read("plan.json")).unwrap();
+    for entry in plan["resource_changes"].as_array_mut().unwrap() {
+        if entry["type"] == "grant" {
+            let values = json!({"role": "old"});
+            entry["change"] = json!({"actions": ["no-op"], "before": values, "after": values});
+        }
+    }
+    sandbox.write("plan.json", plan.to_string());
+    check(&sandbox, &["--fail-on", "indeterminate"]).exits(1);
+    check(&sandbox, &["--fail-on", "indeterminate", "--changed-only"]).exits(0);
 }

@@ -1,7 +1,9 @@
 //! Without a source, inference starts with the attributes that the policy spells out. No finding may show that.
 
+use serde_json::json;
+
 use super::copy_of;
-use crate::check::fixture::{check_json, findings, notices};
+use crate::check::fixture::{check_json, findings, notices, plan, project, resource};
 use crate::common::{corpus_cases, run};
 
 #[test]
@@ -91,4 +93,25 @@ fn a_hole_counts_though_no_result_names_it() {
         deny_tagged contains "tagged" if of("aws_lb")[0].tags_all.Owner"#,
     );
     assert_eq!(notices(&excepted), ["exception"]);
+}
+
+#[test]
+fn a_hole_counts_behind_more_doubts_than_are_looked_at() {
+    let others = (0..40).map(|at| resource(&format!("other.r{at}"), json!({"name": "?"})));
+    let last = resource("thing.last", json!({"size": "unset"}));
+    let sandbox = project(
+        &plan(others.chain([last])),
+        r#"values := {r.change.after[data.read[r.type]] | some r in input.resource_changes}
+        deny contains "large" if 50 in values
+        name_of(r) := r.name"#,
+    );
+    sandbox.write(
+        "data.json",
+        r#"{"read": {"other": "name", "thing": "size"}}"#,
+    );
+    let fact =
+        "format_version = 1\nfact \"it is 50\" {\n types = \"thing\"\n defaults = { size = 50 }\n}";
+    sandbox.write("facts.hcl", fact);
+    let report = check_json(&sandbox, &["-d", "data.json", "--facts", "facts.hcl"]);
+    assert_eq!(findings(&report), ["fail!: large"]);
 }

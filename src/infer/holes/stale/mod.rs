@@ -97,6 +97,9 @@ impl<'a> Evaluator<'a> {
                 let Some(default) = body.value("default").filter(|_| module != 0) else {
                     return Some(None);
                 };
+                if *default == Expr::Null && planned.default.is_none() {
+                    return Some(None);
+                }
                 let default = this.value(default, &mut Scope::default());
                 let default = this.constrained(&default, body);
                 let differs = match &planned.default {

@@ -197,9 +197,14 @@ fn a_key_that_is_read_only_of_a_replaced_input_is_not_missing() {
     let report = check_json(&sandbox, &["--strict"]).exits(1);
     assert_eq!(notices(&report), [""; 0]);
 
-    let also_of_the_plan = format!("package main\n{rules}\nwarn contains 1 if is_open");
-    sandbox.write("policy/main.rego", also_of_the_plan);
-    assert_eq!(notices(&check_json(&sandbox, &[])), ["missing_input"]);
+    for of_the_plan in [
+        "is_open",
+        r#"is_open with input as object.union(input, {"env": 1})"#,
+    ] {
+        let policy = format!("package main\n{rules}\nwarn contains 1 if {of_the_plan}");
+        sandbox.write("policy/main.rego", policy);
+        assert_eq!(notices(&check_json(&sandbox, &[])), ["missing_input"]);
+    }
 }
 
 #[test]
