@@ -92,7 +92,7 @@ fn a_hole_counts_though_no_result_names_it() {
         r#"exception contains ["tagged"] if of("aws_lb")[0][data.keys[1]] == false
         deny_tagged contains "tagged" if of("aws_lb")[0].tags_all.Owner"#,
     );
-    assert_eq!(notices(&excepted), ["exception"]);
+    assert_eq!(notices(&excepted), ["missing_section", "exception"]);
 }
 
 #[test]
