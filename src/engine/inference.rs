@@ -19,12 +19,8 @@ impl Engine {
             return Ok(None);
         }
         let inputs = self.inputs_for(loaded)?;
-        Ok(Some(infer::sharpen_once(
-            &loaded.inference,
-            &loaded.plan,
-            &inputs,
-            &|_| true,
-        )))
+        let whole = infer::sharpen_once(&loaded.inference, &loaded.plan, &inputs, &|_| true);
+        Ok(Some(whole))
     }
 
     /// The plan for the rules to judge. Inference starts from the real plan, or it would undo the changes.
@@ -36,6 +32,7 @@ impl Engine {
     ) -> miette::Result<Option<Sharpened<'a>>> {
         // A source is held against the whole plan, and a second engine is given all of it.
         let is_brief = extent == Extent::SpeltOut
+            && loaded.inference.get().is_none()
             && loaded.source().is_none()
             && loaded.plan.takes_source()
             && what_ifs.is_empty()
@@ -76,7 +73,7 @@ impl Engine {
 
     /// Starts the inference on another core, and meanwhile decodes the tables that it will ask for.
     pub(super) fn infer_ahead(&self, loaded: &LoadedPlan) {
-        if self.options.values_only || self.facts().is_err() {
+        if self.options.values_only {
             return;
         }
         let engine = self.with_options(self.options.clone());

@@ -75,11 +75,13 @@ impl Engine {
     ) -> miette::Result<Settlement> {
         let gate = self.gate()?;
         let circumstances = Circumstances::before(&gate);
+        // Each inference has identities of its own, so the plan is judged with the one that is held against the state.
+        let inference = self.inference(loaded)?;
         let on_plan = self.judge(loaded, &circumstances)?;
         let revalidation = Revalidation {
             policy: self.policy()?,
             applied,
-            inference: self.inference(loaded)?,
+            inference,
             judge: &|plan: &Plan| self.judge_values(loaded, plan),
         };
         let sharpen = |_| Ok(revalidation.sharpened());

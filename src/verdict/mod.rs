@@ -6,6 +6,7 @@
 
 mod assumptions;
 mod baseline;
+mod conclusion;
 pub mod conftest;
 mod constraints;
 mod context;
@@ -22,6 +23,7 @@ mod hits;
 mod judge;
 mod listed_pairs;
 mod merge;
+mod passes;
 pub mod record;
 mod report;
 mod results;
