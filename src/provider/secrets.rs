@@ -21,6 +21,7 @@ const SECRET_WORDS: [&str; 11] = [
 const SECRET_PATTERNS: [&[&str]; 2] = [&["", "auth", "_key", ""], &["", "header", ".value"]];
 
 pub fn is_named_like_a_secret(path: &str) -> bool {
+    // The search for a pattern's first word rules out most paths, and is quicker than the pattern.
     let fits = |pieces: &&[&str]| path.contains(pieces[1]) && fits(pieces.iter().copied(), path);
     SECRET_WORDS.iter().any(|word| path.contains(word)) || SECRET_PATTERNS.iter().any(fits)
 }

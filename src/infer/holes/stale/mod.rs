@@ -54,63 +54,49 @@ impl<'a> Evaluator<'a> {
 
     pub fn call_block(&mut self, module: ModuleId, name: &Str) -> Option<&'a Block> {
         let block = self.world.tree(module)?.module.calls.get(name);
-        self.verified(
-            module,
-            ["module.", name].concat().into(),
-            block,
-            |this, body| {
-                let planned = this.world.modules[module].planned?.calls.get(name)?;
-                Some(this.repeated_mismatch(
-                    body,
-                    &planned.arguments,
-                    [&planned.count, &planned.for_each],
-                ))
-            },
-        )
+        let declared = ["module.", name].concat().into();
+        self.verified(module, declared, block, |this, body| {
+            let planned = this.world.modules[module].planned?.calls.get(name)?;
+            Some(this.repeated_mismatch(
+                body,
+                &planned.arguments,
+                [&planned.count, &planned.for_each],
+            ))
+        })
     }
 
     pub fn declared_output(&mut self, module: ModuleId, name: &Str) -> Option<&'a Block> {
         let block = self.world.tree(module)?.module.outputs.get(name);
-        self.verified(
-            module,
-            ["output.", name].concat().into(),
-            block,
-            |this, body| {
-                let planned = this.world.modules[module].planned?.outputs.get(name)?;
-                Some(
-                    (!this.is_expression_of(body.value("value")?, planned))
-                        .then(|| "`value` differs".into()),
-                )
-            },
-        )
+        let declared = ["output.", name].concat().into();
+        self.verified(module, declared, block, |this, body| {
+            let planned = this.world.modules[module].planned?.outputs.get(name)?;
+            Some(
+                (!this.is_expression_of(body.value("value")?, planned))
+                    .then(|| "`value` differs".into()),
+            )
+        })
     }
 
     pub fn declared_variable(&mut self, module: ModuleId, name: &Str) -> Option<&'a Block> {
         let block = self.world.tree(module)?.module.variables.get(name);
-        self.verified(
-            module,
-            ["var.", name].concat().into(),
-            block,
-            |this, body| {
-                let planned = this.world.modules[module].planned?.variables.get(name)?;
-                // A root variable's value is in the plan, whatever its default is now.
-                let Some(default) = body.value("default").filter(|_| module != 0) else {
-                    return Some(None);
-                };
-                if *default == Expr::Null && planned.default.is_none() {
-                    return Some(None);
-                }
-                let default = this.value(default, &mut Scope::default());
-                let default = this.constrained(&default, body);
-                let differs = match &planned.default {
-                    Some(planned) => {
-                        default.equals(&Term::of_value(planned, &|_| None)) == Some(false)
-                    }
-                    None => !default.may_be_null(),
-                };
-                Some(differs.then(|| "`default` differs".into()))
-            },
-        )
+        let declared = ["var.", name].concat().into();
+        self.verified(module, declared, block, |this, body| {
+            let planned = this.world.modules[module].planned?.variables.get(name)?;
+            // A root variable's value is in the plan, whatever its default is now.
+            let Some(default) = body.value("default").filter(|_| module != 0) else {
+                return Some(None);
+            };
+            if *default == Expr::Null && planned.default.is_none() {
+                return Some(None);
+            }
+            let default = this.value(default, &mut Scope::default());
+            let default = this.constrained(&default, body);
+            let differs = match &planned.default {
+                Some(planned) => default.equals(&Term::of_value(planned, &|_| None)) == Some(false),
+                None => !default.may_be_null(),
+            };
+            Some(differs.then(|| "`default` differs".into()))
+        })
     }
 
     /// `block`, unless `compare` finds a mismatch or does not find the declaration in the plan.
