@@ -149,6 +149,7 @@ impl Engine {
             waivers: &self.options.waivers,
             is_of_changes_only: self.options.changed_only,
             has_least_severity: self.options.min_severity.is_some(),
+            has_rule_gates: !self.options.gates.is_empty(),
             fail_on: (self.options.gates.iter().map(|it| it.fail_on))
                 .fold(self.options.fail_on, Ord::max),
         };

@@ -58,6 +58,8 @@ enum Likeness {
         message: String,
         labels: [Option<String>; 2],
         unsettled: Unsettled,
+        /// The holes of counted pairs stand for many texts, so what excuses a result that reads alike does not excuse them.
+        is_counted: bool,
     },
 }
 
@@ -138,6 +140,7 @@ impl<'a> Hits<'a> {
                 labels: ["id", "severity"]
                     .map(|name| Metadata::text(&results::field(result, name)?)),
                 unsettled: unsettled.clone(),
+                is_counted: pairs > 0,
             }
         } else {
             Likeness::Known(result.clone())

@@ -1,7 +1,8 @@
 //! The rules whose joins list every possible pair, because the gate tells those pairs apart.
 //!
-//! A counted finding would block though each of its pairs is in the baseline, waived, minor or unchanged. What could
-//! excuse a pair goes by the finding's own id and severity, so a plan is first judged with its pairs counted.
+//! A counted finding would block though each of its pairs is in the baseline, waived, minor, unchanged or under a
+//! gate of its own. What could excuse a pair goes by the finding's own id and severity, so a plan is first judged with its
+//! pairs counted.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub struct PairExcuses<'a> {
     pub baseline: Option<&'a Baseline>,
     pub waivers: &'a [Arc<Waiver>],
     pub has_least_severity: bool,
+    pub has_rule_gates: bool,
     pub is_of_changes_only: bool,
     /// The strictest that the gate is for any rule.
     pub fail_on: FailOn,
@@ -53,11 +55,14 @@ impl ListedPairs {
                 None => in_baseline.contains(finding.rule_id()),
             };
             let may_be_minor = excuses.has_least_severity && finding.unsettled.severities.is_some();
-            let may_be_unchanged = excuses.is_of_changes_only && finding.unsettled.address;
+            let may_be_gated_apart = excuses.has_rule_gates && finding.unsettled.ids.is_some();
+            // On an unchanged resource, a pair is excused if what exists has a finding with that pair's own message.
+            let may_be_unchanged = excuses.is_of_changes_only
+                && (finding.unsettled.address || judgement.context.leaves_unchanged(finding));
             let may_be_waived = || waivers.iter().any(|it| may_be_about(it, finding));
             may_be_in_baseline
                 || excuses.fail_on.blocks(finding)
-                    && (may_be_minor || may_be_unchanged || may_be_waived())
+                    && (may_be_minor || may_be_gated_apart || may_be_unchanged || may_be_waived())
         };
         let rules =
             BTreeSet::from_iter(counted.filter(is_told_apart).map(|it| it.rule.path.clone()));

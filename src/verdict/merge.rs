@@ -24,6 +24,7 @@ pub fn same_results(findings: &mut Vec<Finding>) {
             // Where these differ, the gate may let one finding through and not the other.
             finding.metadata().severity,
             &finding.unsettled,
+            finding.result.has_holes() && finding.possible_pairs > 0,
             result.ok_or(&finding.message),
             address,
         );
@@ -57,6 +58,9 @@ fn once_per_resource(mut same: Vec<Finding>) -> Vec<Finding> {
         let is_repeat = repeat.address == kept.address;
         if is_repeat && kept.verdict == Verdict::Indeterminate {
             kept.fails_if_unset |= repeat.fails_if_unset;
+            if kept.possible_pairs > 0 {
+                kept.possible_pairs = kept.possible_pairs.saturating_add(repeat.possible_pairs);
+            }
             for unknown in repeat.unknowns.drain(..) {
                 if !kept
                     .unknowns

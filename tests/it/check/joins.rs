@@ -206,3 +206,101 @@ fn pairs_of_unchanged_resources_do_not_block_a_change() {
     check(&sandbox, &["--fail-on", "indeterminate"]).exits(1);
     check(&sandbox, &["--fail-on", "indeterminate", "--changed-only"]).exits(0);
 }
+
+/// A rule with the result `head` for each role and grant whose keys are equal, unless the grant spares that role.
+fn join_giving(head: &str) -> String {
+    format!(
+        r#"deny contains {head} if {{
+            some role in input.resource_changes
+            role.type == "role"
+            some grant in input.resource_changes
+            grant.type == "grant"
+            grant.change.after.role == role.change.after.name
+            not grant.change.after.spared == role.name
+        }}"#
+    )
+}
+
+/// Forty roles and forty grants with unknown keys. The first grant's label is unknown too.
+fn labelled_crowd(spared_by_g30: &str) -> impl Iterator<Item = (String, Json)> {
+    (0..40).flat_map(move |at| {
+        let grant = json!({
+            "role": "?",
+            "label": if at == 0 { "?".to_owned() } else { format!("L{at}") },
+            "kind": format!("IAM-{}", at % 2),
+            "spared": if at == 30 { spared_by_g30 } else { "" },
+        });
+        [
+            resource(&format!("role.r{at}"), json!({"name": "?"})),
+            resource(&format!("grant.g{at}"), grant),
+        ]
+    })
+}
+
+#[test]
+fn a_result_that_reads_like_the_counted_one_does_not_excuse_a_new_pair() {
+    let by_label = join_giving(r#"sprintf("%s has %v", [role.address, grant.change.after.label])"#);
+    let beside = |condition: &str| {
+        let join = join_giving(r#"sprintf("%s has %v", [role.address, grant.address])"#);
+        format!(
+            r#"deny contains sprintf("%s has %v", [role.address, role.change.after.name]) if {{
+                some role in input.resource_changes
+                role.type == "role"
+                {condition}
+            }}
+            {join}"#
+        )
+    };
+    let in_doubt = beside(r#"role.change.after.name == "admin""#);
+    let with_baseline = ["--baseline", "known.json", "--fail-on", "indeterminate"];
+    for rules in [by_label, in_doubt, beside("")] {
+        let sandbox = project(&plan(labelled_crowd("r35")), &rules);
+        check(&sandbox, &["--write-baseline", "known.json"]).exits(0);
+        check(&sandbox, &with_baseline).exits(0);
+
+        sandbox.write("plan.json", plan(labelled_crowd("")));
+        let report = check_json(&sandbox, &with_baseline).exits(1);
+        let mut blocking = findings(&report);
+        blocking.retain(|it| it.contains('!'));
+        assert_eq!(blocking.len(), 1, "{rules}");
+        assert!(blocking[0].contains("role.r35 has") && blocking[0].ends_with("30"));
+    }
+}
+
+#[test]
+fn pairs_whose_ids_each_have_an_open_gate_do_not_block() {
+    let rule = join_giving(
+        r#"{"id": grant.change.after.kind, "msg": concat(" has ", [role.address, grant.address])}"#,
+    );
+    let sandbox = project(&plan(labelled_crowd("")), &rule);
+    for (ids, status) in [("IAM-*", 0), ("IAM-0", 1)] {
+        let gate = format!("[[gate]]\nrule = '{ids}'\nfail-on = 'never'\n");
+        sandbox.write("planverdict.toml", gate);
+        check(&sandbox, &["--fail-on", "indeterminate"]).exits(status);
+    }
+}
+
+#[test]
+fn pairs_that_an_unchanged_resource_is_in_already_do_not_block_a_change() {
+    let rule = join_giving(r#"concat(" has ", [role.address, grant.address])"#);
+    let sandbox = project(&plan(labelled_crowd("")), &rule);
+    let mut plan: Json = serde_json::from_str(&sandbox.read("plan.json")).unwrap();
+    let mut existing = Vec::new();
+    for entry in plan["resource_changes"].as_array_mut().unwrap() {
+        let values = json!({"name": "old", "role": "old"});
+        if entry["type"] == "role" {
+            entry["change"] = json!({"actions": ["no-op"], "before": values, "after": values});
+        } else {
+            entry["change"]["actions"] = json!(["update"]);
+            entry["change"]["before"] = values.clone();
+        }
+        let mut resource = entry.clone();
+        resource["values"] = values;
+        existing.push(resource);
+    }
+    let values = json!({"root_module": {"resources": existing}});
+    plan["prior_state"] = json!({"format_version": "1.0", "values": values});
+    sandbox.write("plan.json", plan.to_string());
+    check(&sandbox, &["--fail-on", "indeterminate"]).exits(1);
+    check(&sandbox, &["--fail-on", "indeterminate", "--changed-only"]).exits(0);
+}
