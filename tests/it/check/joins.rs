@@ -16,6 +16,42 @@ deny contains sprintf("%s is given to %s", [grant.address, role.address]) if {
     grant.change.after.role == role.change.after.name
 }"#;
 
+/// A rule with the result `head` for each role and grant whose keys are equal, unless the grant spares that role.
+fn join_giving(head: &str) -> String {
+    format!(
+        r#"deny contains {head} if {{
+            some role in input.resource_changes
+            role.type == "role"
+            some grant in input.resource_changes
+            grant.type == "grant"
+            grant.change.after.role == role.change.after.name
+            not grant.change.after.spared == role.name
+        }}"#
+    )
+}
+
+/// Forty roles and forty grants with unknown keys. The first grant's label is unknown too.
+fn labelled_crowd(spared_by_g30: &str) -> impl Iterator<Item = (String, Json)> {
+    (0..40).flat_map(move |at| {
+        let grant = json!({
+            "role": "?",
+            "label": if at == 0 { "?".to_owned() } else { format!("L{at}") },
+            "kind": format!("IAM-{}", at % 2),
+            "spared": if at == 30 { spared_by_g30 } else { "" },
+        });
+        [
+            resource(&format!("role.r{at}"), json!({"name": "?"})),
+            resource(&format!("grant.g{at}"), grant),
+        ]
+    })
+}
+
+/// [`labelled_crowd`] under [`JOIN`] and a `warn` rule.
+fn crowd() -> Sandbox {
+    let rules = format!("{JOIN}\nwarn contains \"other\"");
+    project(&plan(labelled_crowd("")), &rules)
+}
+
 #[test]
 fn many_possible_pairs_are_counted_and_the_sure_one_is_listed() {
     let key = |at| if at == EACH - 1 { "last" } else { "?" };
@@ -57,15 +93,8 @@ fn a_baseline_excuses_the_pairs_that_it_saw_and_no_others() {
         });
         plan(roles.chain(grants))
     };
-    let rule = r#"deny contains sprintf("%s has %s", [role.address, grant.address]) if {
-        some role in input.resource_changes
-        role.type == "role"
-        some grant in input.resource_changes
-        grant.type == "grant"
-        grant.change.after.role == role.change.after.name
-        not grant.change.after.spared == role.name
-    }"#;
-    let sandbox = project(&plan_of(0, "r35"), rule);
+    let rule = join_giving(r#"sprintf("%s has %s", [role.address, grant.address])"#);
+    let sandbox = project(&plan_of(0, "r35"), &rule);
     check(&sandbox, &["--write-baseline", "known.json"]).exits(0);
     let gated = ["--baseline", "known.json", "--fail-on", "indeterminate"];
 
@@ -100,20 +129,6 @@ fn pairs_that_are_each_waived_or_minor_do_not_block() {
     let waiver = "[[waiver]]\nrule = '*'\naddress = 'grant.*'\nreason = 'reviewed'\n";
     sandbox.write("planverdict.toml", waiver);
     check(&sandbox, &strictly).exits(0);
-}
-
-/// Roles and grants whose keys are all unknown, under [`JOIN`] and a `warn` rule.
-fn crowd() -> Sandbox {
-    let resources = (0..40).flat_map(|at| {
-        [
-            resource(&format!("role.r{at}"), json!({"name": "?"})),
-            resource(&format!("grant.g{at}"), json!({"role": "?"})),
-        ]
-    });
-    project(
-        &plan(resources),
-        &format!("{JOIN}\nwarn contains \"other\""),
-    )
 }
 
 #[test]
@@ -205,36 +220,6 @@ fn pairs_of_unchanged_resources_do_not_block_a_change() {
     sandbox.write("plan.json", plan.to_string());
     check(&sandbox, &["--fail-on", "indeterminate"]).exits(1);
     check(&sandbox, &["--fail-on", "indeterminate", "--changed-only"]).exits(0);
-}
-
-/// A rule with the result `head` for each role and grant whose keys are equal, unless the grant spares that role.
-fn join_giving(head: &str) -> String {
-    format!(
-        r#"deny contains {head} if {{
-            some role in input.resource_changes
-            role.type == "role"
-            some grant in input.resource_changes
-            grant.type == "grant"
-            grant.change.after.role == role.change.after.name
-            not grant.change.after.spared == role.name
-        }}"#
-    )
-}
-
-/// Forty roles and forty grants with unknown keys. The first grant's label is unknown too.
-fn labelled_crowd(spared_by_g30: &str) -> impl Iterator<Item = (String, Json)> {
-    (0..40).flat_map(move |at| {
-        let grant = json!({
-            "role": "?",
-            "label": if at == 0 { "?".to_owned() } else { format!("L{at}") },
-            "kind": format!("IAM-{}", at % 2),
-            "spared": if at == 30 { spared_by_g30 } else { "" },
-        });
-        [
-            resource(&format!("role.r{at}"), json!({"name": "?"})),
-            resource(&format!("grant.g{at}"), grant),
-        ]
-    })
 }
 
 #[test]
