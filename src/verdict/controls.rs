@@ -99,6 +99,7 @@ fn status_of(
         let address = finding
             .address
             .as_deref()
+            .filter(|_| !finding.unsettled.address)
             .and_then(|it| it.parse::<Address>().ok());
         !address.is_some_and(|it| is_elsewhere(&it.resource_type))
     };

@@ -240,3 +240,23 @@ fn a_database_fails_only_the_controls_of_its_own_service() {
     assert_eq!(status(&report, "RDS.3"), "fail");
     assert_eq!(status(&report, "Neptune.1"), "pass");
 }
+
+#[test]
+fn a_finding_whose_resource_is_not_known_yet_fails_the_control_of_any_service() {
+    let rule = r#"# METADATA
+# custom: {controls: {security-hub: [Neptune.1]}}
+deny contains {"msg": "plain", "address": it.change.after.target} if some it in input.resource_changes"#;
+    let database = resource("aws_db_instance.plain", json!({"target": "?"}));
+    let sandbox = project(&plan([database]), rule);
+    let report = sandbox
+        .run(&[
+            "check",
+            "plan.json",
+            "--framework",
+            "security-hub",
+            "-o",
+            "json",
+        ])
+        .json();
+    assert_eq!(status(&report, "Neptune.1"), "fail");
+}
